@@ -1,0 +1,125 @@
+//! The bitmask search without a branch for each node, for boards of up to 32 rows.
+//!
+//! Partial boards wait at each stop in arrays, a 32-bit lane each. A pass tries one more row on
+//! a vector of them, packs the live children into the next stop, and packs the parents that
+//! have rows left to try.
+
+use super::route::Stop;
+use crate::board::low_bits;
+use crate::simd::{MAX_LANES, Simd};
+
+pub(super) const MAX_SIZE: usize = 32;
+/// The most boards in one pass. A stop is worked until half as many are left.
+const BATCH: usize = 256;
+/// What was left, one pass's children, and room for a whole vector past them.
+const CAPACITY: usize = BATCH / 2 + BATCH + MAX_LANES;
+
+/// The free rows, the rising and the falling diagonals, and the rows not yet tried.
+struct Waiting {
+    fields: [[u32; CAPACITY]; 4],
+    size: usize,
+}
+
+/// Counts the solutions of a route of at least three stops, and few enough for a `u64`.
+pub(super) fn count<S: Simd>(simd: S, stops: &[Stop], free_rows: u64) -> u64 {
+    let empty = |_| Waiting { fields: [[0; CAPACITY]; 4], size: 0 };
+    let mut levels: Vec<Waiting> = (1..stops.len()).map(empty).collect();
+    levels[0].fields[0][0] = free_rows as u32;
+    levels[0].fields[3][0] = stops[0].open as u32;
+    levels[0].size = usize::from(stops[0].open != 0);
+    (0..stops.len() - 2).map(|depth| advance(simd, &stops[depth..], &mut levels[depth..], 0)).sum()
+}
+
+/// Works the first stop until no more than `leave` boards wait there.
+fn advance<S: Simd>(simd: S, stops: &[Stop], levels: &mut [Waiting], leave: usize) -> u64 {
+    let mut solutions = 0;
+    while levels[0].size > leave {
+        let [here, next, ..] = levels else { unreachable!("the last stops have no pass") };
+        if stops.len() == 3 {
+            solutions += simd.enter(
+                #[inline(always)]
+                || pass::<S, true>(simd, stops, here, next),
+            );
+        } else {
+            simd.enter(
+                #[inline(always)]
+                || pass::<S, false>(simd, stops, here, next),
+            );
+            solutions += advance(simd, &stops[1..], &mut levels[1..], BATCH / 2);
+        }
+    }
+    solutions
+}
+
+#[inline(always)]
+fn push<S: Simd>(
+    simd: S,
+    fields: &mut [[u32; CAPACITY]; 4],
+    size: &mut usize,
+    keep: u32,
+    values: [S::Vector; 4],
+) {
+    assert!(*size <= CAPACITY - MAX_LANES);
+    for (field, value) in fields.iter_mut().zip(values) {
+        simd.store(simd.pack32(value, keep), &mut field[*size..]);
+    }
+    *size += keep.count_ones() as usize;
+}
+
+/// The lowest bit of each lane, and the other bits.
+#[inline(always)]
+fn split_lowest<S: Simd>(simd: S, bits: S::Vector) -> (S::Vector, S::Vector) {
+    let rest = simd.and(bits, simd.add32(bits, simd.splat32(u32::MAX)));
+    (simd.xor(bits, rest), rest)
+}
+
+/// With `LAST`, two stops follow this one, and their two rows are tried both ways on the spot.
+#[inline(always)]
+fn pass<S: Simd, const LAST: bool>(
+    simd: S,
+    stops: &[Stop],
+    here: &mut Waiting,
+    next: &mut Waiting,
+) -> u64 {
+    let lanes = S::LANES / 2;
+    let (step, far_step) = (stops[0].step, stops[1].step);
+    let (near_open, far_open) =
+        (simd.splat32(stops[1].open as u32), simd.splat32(stops[2].open as u32));
+    let (size, mut children, mut solutions) = (here.size, next.size, 0);
+    assert!(size <= CAPACITY - MAX_LANES);
+    let mut parents = size.saturating_sub(BATCH);
+    let mut at = parents;
+    while at < size {
+        let present = low_bits(lanes.min(size - at)) as u32;
+        let [rows, rising, falling, untried] = &here.fields;
+        let (rows, untried) = (simd.load(&rows[at..]), simd.load(&untried[at..]));
+        let (rising, falling) = (simd.load(&rising[at..]), simd.load(&falling[at..]));
+        let (queen, rest) = split_lowest(simd, untried);
+        let rows_left = simd.xor(rows, queen);
+        let up = simd.shift_left32(simd.or(rising, queen), step);
+        let down = simd.shift_right32(simd.or(falling, queen), step);
+        let near = simd.and_not(simd.and(rows_left, near_open), simd.or(up, down));
+        let far_attacks =
+            simd.or(simd.shift_left32(up, far_step), simd.shift_right32(down, far_step));
+        let far = simd.and_not(simd.and(rows_left, far_open), far_attacks);
+        if LAST {
+            let (first, second) = split_lowest(simd, near);
+            for queen in [first, second] {
+                let diagonals = simd
+                    .or(simd.shift_left32(queen, far_step), simd.shift_right32(queen, far_step));
+                let last = simd.and_not(far, simd.or(queen, diagonals));
+                solutions += u64::from(
+                    (present & simd.nonzero32(queen) & simd.nonzero32(last)).count_ones(),
+                );
+            }
+        } else {
+            let alive = present & simd.nonzero32(near) & simd.nonzero32(far);
+            push(simd, &mut next.fields, &mut children, alive, [rows_left, up, down, near]);
+        }
+        let unfinished = present & simd.nonzero32(rest);
+        push(simd, &mut here.fields, &mut parents, unfinished, [rows, rising, falling, rest]);
+        at += lanes;
+    }
+    (here.size, next.size) = (parents, children);
+    solutions
+}

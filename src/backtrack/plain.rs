@@ -1,0 +1,92 @@
+//! The textbook search on bitmasks: one queen a column, from left to right.
+//!
+//! Each mask has a bit for each row of the column at hand. A queen's rising diagonal crosses
+//! the next column one row higher, and her falling diagonal one row lower.
+
+use crate::board::{bits, low_bits};
+use crate::work::Work;
+
+/// A search of this many columns visits under 14! nodes, so `u64` holds its counts, and takes
+/// milliseconds, so that it need not be divided or interrupted.
+pub(super) const PIECE_COLUMNS: u32 = 13;
+
+#[derive(Clone, Copy)]
+pub(super) struct Partial {
+    pub free_rows: u64,
+    pub rising: u64,
+    pub falling: u64,
+}
+
+impl Partial {
+    pub fn empty(size: usize) -> Self {
+        Self { free_rows: low_bits(size), rising: 0, falling: 0 }
+    }
+
+    pub fn open(self) -> u64 {
+        self.free_rows & !(self.rising | self.falling)
+    }
+
+    /// Places a queen, and moves `step` columns on.
+    pub fn place(self, queen: u64, step: u32) -> Self {
+        Self {
+            free_rows: self.free_rows ^ queen,
+            rising: (self.rising | queen) << step,
+            falling: (self.falling | queen) >> step,
+        }
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        bits(self.open()).map(move |row| self.place(1 << row, 1))
+    }
+}
+
+fn count(free_rows: u64, rising: u64, falling: u64) -> u64 {
+    if free_rows == 0 {
+        return 1;
+    }
+    let mut solutions = 0;
+    let mut open = free_rows & !(rising | falling);
+    while open != 0 {
+        let queen = open & open.wrapping_neg();
+        open ^= queen;
+        solutions += count(free_rows ^ queen, (rising | queen) << 1, (falling | queen) >> 1);
+    }
+    solutions
+}
+
+/// Splits on a column's choices until the pieces are small.
+pub(super) fn count_in_parallel(partial: Partial, work: Work) -> u128 {
+    if partial.free_rows.count_ones() < PIECE_COLUMNS {
+        return count(partial.free_rows, partial.rising, partial.falling).into();
+    }
+    let children: Vec<Partial> = partial.children().collect();
+    work.sum(children.len(), |child, work| count_in_parallel(children[child], work))
+}
+
+/// The nodes of the search tree at each depth from 0 to `size`.
+pub fn nodes_by_depth(size: usize) -> Result<Vec<u128>, crate::Error> {
+    crate::error::check_size(size, super::MAX_EMPTY_SIZE, "counting nodes")?;
+    Ok(profile(Partial::empty(size)))
+}
+
+fn profile(partial: Partial) -> Vec<u128> {
+    use rayon::prelude::*;
+
+    fn visit(partial: Partial, nodes: &mut [u128]) {
+        nodes[0] += 1;
+        partial.children().for_each(|child| visit(child, &mut nodes[1..]));
+    }
+
+    let columns = partial.free_rows.count_ones();
+    let mut nodes = vec![0; columns as usize + 1];
+    if columns < PIECE_COLUMNS {
+        visit(partial, &mut nodes);
+        return nodes;
+    }
+    nodes[0] = 1;
+    let children: Vec<Partial> = partial.children().collect();
+    for below in children.into_par_iter().map(profile).collect::<Vec<_>>() {
+        nodes[1..].iter_mut().zip(below).for_each(|(total, part)| *total += part);
+    }
+    nodes
+}

@@ -1,0 +1,131 @@
+//! Solutions that a half turn or a quarter turn leaves unchanged.
+
+use crate::board::{bits, low_bits};
+use crate::work::Work;
+
+/// A search of this many pairs or quadruples of queens is short, and its count fits a `u64`.
+const PIECE_STEPS: usize = 9;
+
+/// The right half of a board, filled from the center outward. Each queen brings her twin.
+#[derive(Clone, Copy)]
+struct HalfTurn {
+    size: usize,
+    column: usize,
+    free_rows: u64,
+    rising: u64,
+    falling: u64,
+}
+
+impl HalfTurn {
+    fn twin(&self, line: usize) -> usize {
+        self.size - 1 - line
+    }
+
+    /// A queen on a long diagonal or in the middle row would attack her twin.
+    fn never_open(size: usize, column: usize) -> u64 {
+        1 << column | 1 << (size - 1 - column) | (size as u64 % 2) << (size / 2)
+    }
+
+    fn place(&self, row: usize) -> Self {
+        let (queen, twin) = (1u64 << row, 1u64 << self.twin(row));
+        let distance = self.column - self.twin(self.column);
+        Self {
+            size: self.size,
+            column: self.column + 1,
+            free_rows: self.free_rows ^ queen ^ twin,
+            rising: (self.rising | queen | twin << distance) << 1,
+            falling: (self.falling | queen | twin >> distance) >> 1,
+        }
+    }
+
+    /// `open` has the rows that each column from this one may use.
+    fn choices(&self, open: &[u64]) -> u64 {
+        self.free_rows & !(self.rising | self.falling) & open[0]
+    }
+
+    fn count(&self, open: &[u64]) -> u64 {
+        if open.len() == 1 {
+            return self.choices(open).count_ones().into();
+        }
+        let children = bits(self.choices(open)).map(|row| self.place(row));
+        children
+            .filter(|child| child.choices(&open[1..]) != 0)
+            .map(|child| child.count(&open[1..]))
+            .sum()
+    }
+
+    fn count_in_parallel(&self, open: &[u64], work: Work) -> u128 {
+        if open.len() <= PIECE_STEPS {
+            return self.count(open).into();
+        }
+        let rows: Vec<usize> = bits(self.choices(open)).collect();
+        work.sum(rows.len(), |choice, work| {
+            self.place(rows[choice]).count_in_parallel(&open[1..], work)
+        })
+    }
+}
+
+/// The pieces of [`half_turn_part`]. Stored ledgers depend on their order.
+pub(crate) fn half_turn_parts(size: usize) -> usize {
+    (size / 2).pow(2).max(1)
+}
+
+/// Part of the solutions fixed by a half turn.
+///
+/// Take the innermost column right of the center, and the innermost row above it. A mirror
+/// puts that column's queen above the center, and a transposition puts her no further out than
+/// that row's queen. A part fixes how far out each of the two stands.
+pub(crate) fn half_turn_part(size: usize, part: usize, work: Work) -> u128 {
+    if size < 2 {
+        return 1;
+    }
+    let (half, first) = (size / 2, size.div_ceil(2));
+    let (row, column) = (first + part / half, first + part % half);
+    if row == first || column < row {
+        return 0;
+    }
+    let innermost_rows = 1 << first | 1 << (half - 1);
+    let open = (first..size).map(|at| {
+        let allowed = match at {
+            _ if at == first => 1 << row,
+            _ if at == column => innermost_rows,
+            _ => !innermost_rows,
+        };
+        allowed & !HalfTurn::never_open(size, at)
+    });
+    let start = HalfTurn { size, column: first, free_rows: low_bits(size), rising: 0, falling: 0 };
+    let images = if column == row { 2 } else { 4 };
+    images * start.count_in_parallel(&open.collect::<Vec<_>>(), work)
+}
+
+/// The solutions fixed by a quarter turn.
+///
+/// Four queens at (±x, ±y) and (±y, ±x) use the lines x and y from the center, and the diagonals
+/// x + y and x − y. Their mirror image uses the same ones. So pair up the lines with no sum or
+/// difference repeated, and double for each pair.
+pub(crate) fn quarter_turn(size: usize, work: Work) -> u128 {
+    if size % 4 > 1 {
+        return 0;
+    }
+    // Line i lies i + 1 from the center of an odd board, and i + ½ from that of an even one.
+    count_pairings(low_bits(size / 2), 0, 1 + size % 2, Some(work)) << (size / 4)
+}
+
+fn count_pairings(lines: u64, diagonals: u64, excess: usize, work: Option<Work>) -> u128 {
+    let Some(outer) = lines.checked_ilog2().map(|line| line as usize) else { return 1 };
+    let rest = lines ^ 1 << outer;
+    let by_sum = diagonals >> (outer + excess);
+    let by_difference = diagonals.reverse_bits() >> (63 - outer);
+    let partners = bits(rest & !(by_sum | by_difference));
+    let pair = |inner: usize, work: Option<Work>| {
+        let used = 1 << (outer + inner + excess) | 1 << (outer - inner);
+        count_pairings(rest ^ 1 << inner, diagonals | used, excess, work)
+    };
+    match work.filter(|_| lines.count_ones() as usize > 2 * PIECE_STEPS) {
+        Some(work) => {
+            let partners: Vec<usize> = partners.collect();
+            work.sum(partners.len(), |choice, work| pair(partners[choice], Some(work)))
+        }
+        None => partners.map(|inner| pair(inner, None)).sum(),
+    }
+}

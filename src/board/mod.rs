@@ -1,0 +1,113 @@
+//! Boards, squares and solutions. Each is valid once built.
+
+mod residue;
+mod solution;
+mod square;
+mod text;
+
+pub(crate) use residue::Residue;
+pub use solution::Solution;
+pub(crate) use solution::class_size_if_least;
+pub use square::Square;
+
+use crate::error::{Error, check_size};
+
+/// A square board with placed queens and blocked squares. No two placed queens attack.
+///
+/// As text it is a grid, top row first, of `.` (open), `Q` (a queen) and `x` (blocked).
+///
+/// ```
+/// use queencount::Board;
+///
+/// let mut board = Board::new(4)?;
+/// board.place("a2".parse()?)?;
+/// board.block("d4".parse()?)?;
+/// assert_eq!(board.to_string(), "...x\n....\nQ...\n....\n");
+/// assert_eq!(board, board.to_string().parse()?);
+/// # Ok::<(), queencount::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    /// For each column, a bit for each blocked row.
+    blocked: Vec<u64>,
+    /// For each column, the row of its queen.
+    queens: Vec<Option<usize>>,
+}
+
+impl Board {
+    /// A column's rows fit one `u64`.
+    const MAX_SIZE: usize = 64;
+
+    /// An empty board of up to 64 columns.
+    pub fn new(size: usize) -> Result<Self, Error> {
+        check_size(size, Self::MAX_SIZE, "a board")?;
+        Ok(Self { blocked: vec![0; size], queens: vec![None; size] })
+    }
+
+    /// The number of columns, and of rows.
+    pub fn size(&self) -> usize {
+        self.queens.len()
+    }
+
+    /// Whether it has no queen and no blocked square.
+    pub fn is_empty(&self) -> bool {
+        self.queens().next().is_none() && self.blocked.iter().all(|&rows| rows == 0)
+    }
+
+    /// The placed queens, from left to right.
+    pub fn queens(&self) -> impl Iterator<Item = Square> + '_ {
+        self.queens.iter().enumerate().filter_map(|(column, &row)| Some(Square::new(column, row?)))
+    }
+
+    /// Whether the square is on the board and blocked.
+    pub fn is_blocked(&self, square: Square) -> bool {
+        self.check(square).is_ok() && self.blocked[square.column] >> square.row & 1 == 1
+    }
+
+    /// Places a queen, unless the square is off the board, blocked or attacked.
+    pub fn place(&mut self, square: Square) -> Result<(), Error> {
+        self.check(square)?;
+        if self.is_blocked(square) {
+            return Err(Error::BlockedQueen(square));
+        }
+        if let Some(other) = self.queens().find(|queen| queen.attacks(square)) {
+            return Err(Error::Attack(other, square));
+        }
+        self.queens[square.column] = Some(square.row);
+        Ok(())
+    }
+
+    /// Forbids a queen on the square. Attacks still pass through it.
+    pub fn block(&mut self, square: Square) -> Result<(), Error> {
+        self.check(square)?;
+        if self.queens[square.column] == Some(square.row) {
+            return Err(Error::BlockedQueen(square));
+        }
+        self.blocked[square.column] |= 1 << square.row;
+        Ok(())
+    }
+
+    fn check(&self, square: Square) -> Result<(), Error> {
+        let size = self.size();
+        if square.column.max(square.row) < size {
+            Ok(())
+        } else {
+            Err(Error::OffBoard { square, size })
+        }
+    }
+}
+
+/// A mask of the `count` lowest bits, for `count` up to 64.
+pub(crate) const fn low_bits(count: usize) -> u64 {
+    !u64::MAX.unbounded_shl(count as u32)
+}
+
+/// The positions of the set bits, lowest first.
+#[inline]
+pub(crate) fn bits(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lowest
+    })
+}

@@ -1,0 +1,84 @@
+//! What is left to decide on a board.
+
+use super::{Board, Square, bits, low_bits};
+
+/// The columns and rows that still need a queen, and the squares that may take one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Residue {
+    pub size: usize,
+    pub columns: u64,
+    pub rows: u64,
+    /// For each column, its rows that are neither blocked nor attacked.
+    pub open: [u64; 64],
+}
+
+impl Residue {
+    pub fn empty(size: usize) -> Self {
+        let all = low_bits(size);
+        let open = std::array::from_fn(|column| if column < size { all } else { 0 });
+        Self { size, columns: all, rows: all, open }
+    }
+
+    pub fn of(board: &Board) -> Self {
+        let mut residue = Self::empty(board.size());
+        for (open, blocked) in residue.open.iter_mut().zip(&board.blocked) {
+            *open &= !blocked;
+        }
+        board.queens().fold(residue, |residue, queen| residue.with(queen))
+    }
+
+    pub fn queens_left(&self) -> usize {
+        self.columns.count_ones() as usize
+    }
+
+    pub fn is_open(&self, square: Square) -> bool {
+        self.open[square.column] >> square.row & 1 == 1
+    }
+
+    /// What is left after a queen goes on an open square.
+    pub fn with(&self, queen: Square) -> Self {
+        let row = 1 << queen.row;
+        let mut next = self.clone();
+        next.columns &= !(1 << queen.column);
+        next.rows &= !row;
+        next.open[queen.column] = 0;
+        for column in bits(next.columns) {
+            let distance = column.abs_diff(queen.column);
+            next.open[column] &= !(row | row << distance | row >> distance);
+        }
+        next
+    }
+
+    pub fn column_squares(&self, column: usize) -> impl Iterator<Item = Square> + use<> {
+        bits(self.open[column]).map(move |row| Square::new(column, row))
+    }
+
+    pub fn row_squares(&self, row: usize) -> impl Iterator<Item = Square> {
+        let squares = bits(self.columns).map(move |column| Square::new(column, row));
+        squares.filter(|&square| self.is_open(square))
+    }
+
+    /// The free rows with at least one open square, at least two, and at least three.
+    pub fn rows_by_choices(&self) -> [u64; 3] {
+        bits(self.columns).fold([0; 3], |[one, two, three], column| {
+            let open = self.open[column];
+            [one | open, two | one & open, three | two & open]
+        })
+    }
+
+    pub fn transposed(&self) -> Self {
+        let mut open = [0; 64];
+        for square in bits(self.columns).flat_map(|column| self.column_squares(column)) {
+            open[square.row] |= 1 << square.column;
+        }
+        Self { size: self.size, columns: self.rows, rows: self.columns, open }
+    }
+
+    /// Whether it looks the same with its columns reversed.
+    pub fn is_own_mirror_image(&self) -> bool {
+        bits(self.columns).all(|column| {
+            let twin = self.size - 1 - column;
+            self.columns >> twin & 1 == 1 && self.open[column] == self.open[twin]
+        })
+    }
+}

@@ -1,0 +1,112 @@
+//! Whole solutions: checking one, constructing one, and canonical forms.
+
+use super::Square;
+use crate::error::{Error, check_size};
+use std::fmt;
+
+/// A queen in every column, with no two attacking. It prints as each column's row, from 0.
+///
+/// ```
+/// use queencount::Solution;
+///
+/// assert_eq!(Solution::new(vec![1, 3, 0, 2])?.to_string(), "1 3 0 2");
+/// assert!(Solution::new(vec![0, 1]).is_err());
+/// assert_eq!(Solution::construct(1000)?.unwrap().rows().len(), 1000);
+/// # Ok::<(), queencount::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Solution(pub(crate) Vec<u32>);
+
+impl Solution {
+    pub(crate) const MAX_SIZE: usize = 10_000_000;
+
+    /// Checks the row of each column's queen, in linear time, for n up to 10⁷.
+    pub fn new(rows: Vec<u32>) -> Result<Self, Error> {
+        let size = rows.len();
+        check_size(size, Self::MAX_SIZE, "a solution")?;
+        let unchecked = Self(rows);
+        // The rows, then the falling diagonals, then the rising ones.
+        let mut taken = vec![false; 5 * size];
+        for square in unchecked.queens() {
+            let Square { column, row } = square;
+            if row >= size {
+                return Err(Error::OffBoard { square, size });
+            }
+            for line in [row, size + column + row, 4 * size + column - row] {
+                if std::mem::replace(&mut taken[line], true)
+                    && let Some(other) = unchecked.queens().find(|other| other.attacks(square))
+                {
+                    return Err(Error::Attack(other, square));
+                }
+            }
+        }
+        Ok(unchecked)
+    }
+
+    /// One solution of the empty board, in linear time, for n up to 10⁷.
+    /// There is none for n = 2 and 3.
+    pub fn construct(size: usize) -> Result<Option<Self>, Error> {
+        check_size(size, Self::MAX_SIZE, "a solution")?;
+        if matches!(size, 2 | 3) {
+            return Ok(None);
+        }
+        // Two staircases of knight's moves. For two residues modulo 6 they share a diagonal,
+        // which moving a few queens to the ends clears.
+        let mut rows: Vec<u32> = (1..size as u32).step_by(2).collect();
+        rows.extend((0..size as u32).step_by(2));
+        let (odd, even) = rows.split_at_mut(size / 2);
+        match size % 6 {
+            2 => {
+                even.swap(0, 1);
+                even[2..].rotate_left(1);
+            }
+            3 => {
+                odd.rotate_left(1);
+                even.rotate_left(2);
+            }
+            _ => {}
+        }
+        Self::new(rows).map(Some)
+    }
+
+    /// The row of each column's queen.
+    pub fn rows(&self) -> &[u32] {
+        &self.0
+    }
+
+    /// The queens, from left to right.
+    pub fn queens(&self) -> impl Iterator<Item = Square> + '_ {
+        self.0.iter().enumerate().map(|(column, &row)| Square::new(column, row as usize))
+    }
+
+    /// Whether it is the lexicographically least of its turned and mirrored images.
+    pub fn is_canonical(&self) -> bool {
+        class_size_if_least(&self.queens().collect::<Vec<_>>(), self.0.len()).is_some()
+    }
+}
+
+/// How many different images the sorted `queens` have, if none of them sorts earlier.
+pub(crate) fn class_size_if_least(queens: &[Square], size: usize) -> Option<u32> {
+    let mut fixing = 1;
+    let mut image = Vec::with_capacity(queens.len());
+    for symmetry in 1..8 {
+        image.clear();
+        image.extend(queens.iter().map(|queen| queen.images(size)[symmetry]));
+        image.sort_unstable();
+        if image[..] < *queens {
+            return None;
+        }
+        fixing += u32::from(image == queens);
+    }
+    Some(8 / fixing)
+}
+
+impl fmt::Display for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (column, row) in self.0.iter().enumerate() {
+            f.write_str(if column == 0 { "" } else { " " })?;
+            row.fmt(f)?;
+        }
+        Ok(())
+    }
+}

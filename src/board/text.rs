@@ -1,0 +1,100 @@
+//! Boards as grids of text.
+
+use super::{Board, Square};
+use crate::Error;
+use std::{fmt, str::FromStr};
+
+const CELLS: &str = ".QqXx";
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for row in (0..self.size()).rev() {
+            for column in 0..self.size() {
+                f.write_str(match self.queens[column] {
+                    Some(queen) if queen == row => "Q",
+                    _ if self.is_blocked(Square::new(column, row)) => "x",
+                    _ => ".",
+                })?;
+            }
+            f.write_str("\n")?;
+        }
+        Ok(())
+    }
+}
+
+/// A line of the file, with each cell's place in it. Both count from 1.
+struct Line {
+    number: usize,
+    cells: Vec<(usize, char)>,
+}
+
+impl Line {
+    fn stranger(&self) -> Option<&(usize, char)> {
+        self.cells.iter().find(|(_, cell)| !CELLS.contains(*cell))
+    }
+}
+
+fn grid_lines(text: &str) -> Vec<Line> {
+    let is_cell = |&(_, cell): &(usize, char)| !cell.is_whitespace() && !",;|".contains(cell);
+    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
+    let mut lines: Vec<Line> = lines
+        .filter(|(_, line)| !line.trim_start().starts_with('#'))
+        .map(|(number, line)| Line {
+            number,
+            cells: (1..).zip(line.chars()).filter(is_cell).collect(),
+        })
+        .filter(|line| !line.cells.is_empty())
+        .collect();
+    // A first line made of cells alone is a row, however wrong its length.
+    if let [title, rest @ ..] = &lines[..]
+        && title.stranger().is_some()
+        && rest.first().is_some_and(|row| row.cells.len() == rest.len())
+    {
+        lines.remove(0);
+    }
+    lines
+}
+
+impl FromStr for Board {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let refuse = |message: String| Err(Error::Parse(message));
+        let lines = grid_lines(text);
+        let Some(size) = lines.first().map(|line| line.cells.len()) else {
+            return refuse("there is no grid: write a line of . Q and x for each row".into());
+        };
+        for line @ Line { number, cells } in &lines {
+            if let Some((place, cell)) = line.stranger() {
+                return refuse(format!(
+                    "line {number}, character {place}: {cell:?} is not a square: \
+                     write . (open), Q (a queen) or x (blocked)"
+                ));
+            }
+            if cells.len() != size {
+                return refuse(format!(
+                    "line {number} has {} squares, but line {} has {size}: make the rows equal",
+                    cells.len(),
+                    lines[0].number
+                ));
+            }
+        }
+        if lines.len() != size {
+            return refuse(format!(
+                "the grid has {} rows of {size} squares: give one square board",
+                lines.len()
+            ));
+        }
+        let mut board = Self::new(size)?;
+        for (row, line) in lines.iter().rev().enumerate() {
+            for (column, (_, cell)) in line.cells.iter().enumerate() {
+                match cell.to_ascii_lowercase() {
+                    'q' => board.place(Square::new(column, row))?,
+                    'x' => board.block(Square::new(column, row))?,
+                    _ => {}
+                }
+            }
+        }
+        Ok(board)
+    }
+}

@@ -1,0 +1,138 @@
+//! The public counter.
+
+mod choice;
+mod job;
+mod sample;
+mod subtotal;
+
+pub use job::{Finished, Job, Turn, symmetric_solutions};
+pub use sample::Sample;
+pub use subtotal::Subtotal;
+
+use crate::{Board, Control, Error, Kernel};
+use std::fmt;
+
+/// The algorithm that counts. Both give the same answers, so each checks the other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Whichever suits the board.
+    #[default]
+    Auto,
+    /// The color split, for n up to 32. It is far faster on large, open boards.
+    Split,
+    /// Bitmask backtracking, for empty boards up to n = 32 and others up to 64.
+    Backtrack,
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Auto => "auto",
+            Self::Split => "split",
+            Self::Backtrack => "backtrack",
+        })
+    }
+}
+
+/// Counts solutions on the caller's rayon pool. It holds options only, and no state.
+///
+/// ```
+/// use queencount::{Board, Counter, Engine};
+///
+/// let counter = Counter::new().engine(Engine::Split).distinct(true);
+/// let count = counter.count(&Board::new(8)?)?;
+/// assert_eq!((count.total(), count.distinct()), (92, Some(12)));
+/// # Ok::<(), queencount::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Counter {
+    engine: Engine,
+    kernel: Kernel,
+    symmetry: bool,
+    distinct: bool,
+}
+
+impl Default for Counter {
+    fn default() -> Self {
+        Self { engine: Engine::Auto, kernel: Kernel::Auto, symmetry: true, distinct: false }
+    }
+}
+
+impl Counter {
+    /// A counter of all solutions that chooses its engine and kernel, and uses symmetry.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the algorithm.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Sets the instruction set.
+    pub fn kernel(self, kernel: Kernel) -> Self {
+        Self { kernel, ..self }
+    }
+
+    /// Sets whether symmetry is used to save work. The answer is the same.
+    pub fn symmetry(self, symmetry: bool) -> Self {
+        Self { symmetry, ..self }
+    }
+
+    /// Sets whether to count the classes of turned and mirrored solutions too.
+    /// That needs an empty board.
+    pub fn distinct(self, distinct: bool) -> Self {
+        Self { distinct, ..self }
+    }
+
+    /// Counts the board's solutions.
+    pub fn count(&self, board: &Board) -> Result<Count, Error> {
+        self.count_with(board, &Control::new())
+    }
+
+    /// Counts, while another thread may watch or cancel through `control`.
+    pub fn count_with(&self, board: &Board, control: &Control) -> Result<Count, Error> {
+        Job::new(self, board)?.count(control)
+    }
+}
+
+/// The result of a finished count.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Count {
+    total: u128,
+    /// The classes of 1, 2, 4 and 8 solutions.
+    classes: Option<[u128; 4]>,
+    engine: Engine,
+    kernel: Kernel,
+}
+
+impl Count {
+    /// The number of solutions.
+    pub fn total(&self) -> u128 {
+        self.total
+    }
+
+    /// The number of classes of turned and mirrored solutions, if they were asked for.
+    pub fn distinct(&self) -> Option<u128> {
+        self.classes.map(|classes| classes.iter().sum())
+    }
+
+    /// The number of classes with that many members, if distinct solutions were asked for.
+    /// A class has 2, 4 or 8 members, or 1 for n below 2.
+    pub fn classes_of_size(&self, members: u32) -> Option<u128> {
+        let place = [1, 2, 4, 8].iter().position(|&size| size == members);
+        self.classes.map(|classes| place.map_or(0, |place| classes[place]))
+    }
+
+    /// The engine that ran, never [`Engine::Auto`].
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// The kernel that ran, never [`Kernel::Auto`].
+    pub fn kernel(&self) -> Kernel {
+        self.kernel
+    }
+}

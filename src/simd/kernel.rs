@@ -1,0 +1,89 @@
+//! The choice of instruction set.
+
+use super::{Simd, portable::Portable};
+use crate::Error;
+use std::fmt;
+
+/// The instruction set that a count runs on. Every kernel gives the same answers.
+///
+/// ```
+/// use queencount::Kernel;
+///
+/// assert!(Kernel::Portable.is_available());
+/// assert!(Kernel::available().all(|kernel| kernel != Kernel::Auto));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// The fastest that the processor has.
+    #[default]
+    Auto,
+    /// Plain Rust, for any processor.
+    Portable,
+    /// x86-64 with AVX2 and BMI2: Haswell, Zen and later.
+    Avx2,
+    /// x86-64 with AVX-512, BITALG, VBMI, VNNI and GFNI: Ice Lake, Zen 4 and later.
+    Avx512,
+    /// 64-bit Arm.
+    Neon,
+}
+
+/// Work that is written once for every kernel.
+pub(crate) trait Task {
+    type Output;
+
+    fn run<S: Simd>(self, simd: S) -> Self::Output;
+}
+
+impl Task for () {
+    type Output = ();
+
+    fn run<S: Simd>(self, _: S) {}
+}
+
+impl Kernel {
+    /// The kernels that this processor runs, slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let all = [Self::Portable, Self::Neon, Self::Avx2, Self::Avx512];
+        all.into_iter().filter(|kernel| kernel.is_available())
+    }
+
+    /// Whether this processor runs it.
+    pub fn is_available(self) -> bool {
+        self.dispatch(()).is_ok()
+    }
+
+    pub(crate) fn resolve(self) -> Result<Self, Error> {
+        match self {
+            Self::Auto => Ok(Self::available().last().unwrap_or(Self::Portable)),
+            chosen => chosen.dispatch(()).map(|()| chosen),
+        }
+    }
+
+    pub(crate) fn dispatch<T: Task>(self, task: T) -> Result<T::Output, Error> {
+        let output = match self {
+            Self::Auto => return self.resolve()?.dispatch(task),
+            Self::Portable => Some(task.run(Portable::<1>)),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => super::avx2::Avx2::detect().map(|simd| task.run(simd)),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => super::avx512::Avx512::detect().map(|simd| task.run(simd)),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Self::Neon => super::neon::Neon::detect().map(|simd| task.run(simd)),
+            _ => None,
+        };
+        output.ok_or(Error::KernelUnavailable(self))
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Auto => "auto",
+            Self::Portable => "portable",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+            Self::Neon => "neon",
+        })
+    }
+}

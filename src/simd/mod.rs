@@ -1,0 +1,155 @@
+//! The vector layer: a few primitives for each instruction set, and the only home of `unsafe`.
+//!
+//! Holding a [`Simd`] value proves that the processor runs its instructions. Algorithms are
+//! generic over it, always inlined, and entered through [`Simd::enter`].
+
+#![allow(unsafe_code)]
+
+/// Defines primitives that are one expression of intrinsics on registers alone.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! register_primitives {
+    ($(fn $name:ident($self:ident, $($argument:ident: $type:ty),*) -> $output:ty = $body:expr;)*) => {$(
+        #[inline(always)]
+        fn $name($self, $($argument: $type),*) -> $output {
+            // SAFETY: `self` proves that the instructions exist, and they touch no memory.
+            unsafe { $body }
+        }
+    )*};
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod kernel;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+mod neon;
+pub(crate) mod portable;
+#[cfg(test)]
+mod tests;
+mod transpose;
+
+pub use kernel::Kernel;
+pub(crate) use kernel::Task;
+
+/// The most 16-bit lanes that any kernel has.
+pub(crate) const MAX_LANES: usize = 32;
+/// The keys that one 16-bit lane of a bitset stands for.
+pub(crate) const KEYS_PER_LANE: usize = 16;
+
+/// An integer that vectors are loaded from and stored to.
+///
+/// # Safety
+///
+/// It has no padding, and every bit pattern is a value.
+pub(crate) unsafe trait Lane: Copy {}
+// SAFETY: a plain integer.
+unsafe impl Lane for u16 {}
+// SAFETY: a plain integer.
+unsafe impl Lane for u32 {}
+// SAFETY: a plain integer.
+unsafe impl Lane for u64 {}
+
+/// One instruction set. A suffix of 16 or 32 gives the width of the lanes that a primitive sees.
+///
+/// # Safety
+///
+/// `Vector` has no padding, and every bit pattern is a value.
+pub(crate) unsafe trait Simd: Copy + Send + Sync {
+    type Vector: Copy + Send + Sync;
+    /// The 16-bit lanes of a vector.
+    const LANES: usize = size_of::<Self::Vector>() / 2;
+    /// [`Simd::shuffle16`] moves lanes within aligned runs of this many.
+    const REACH: usize;
+    /// Whether packing lanes is fast enough for a batched search to beat a scalar one.
+    const PACKS_FAST: bool = true;
+
+    /// Runs `work` with the instruction set enabled. Mark the closure `#[inline(always)]`.
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// Reads a vector from the front of `from`.
+    #[inline(always)]
+    fn load<T: Lane>(self, from: &[T]) -> Self::Vector {
+        assert!(size_of_val(from) >= size_of::<Self::Vector>());
+        // SAFETY: the bytes are in bounds, and any bytes make a vector.
+        unsafe { from.as_ptr().cast::<Self::Vector>().read_unaligned() }
+    }
+
+    /// Writes a vector to the front of `to`.
+    #[inline(always)]
+    fn store<T: Lane>(self, vector: Self::Vector, to: &mut [T]) {
+        assert!(size_of_val(to) >= size_of::<Self::Vector>());
+        // SAFETY: the bytes are in bounds, and any bytes make lanes.
+        unsafe { to.as_mut_ptr().cast::<Self::Vector>().write_unaligned(vector) }
+    }
+
+    #[inline(always)]
+    fn splat32(self, value: u32) -> Self::Vector {
+        self.load(&[value; MAX_LANES / 2])
+    }
+
+    #[inline(always)]
+    fn zero(self) -> Self::Vector {
+        self.splat32(0)
+    }
+
+    fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// `a & !b`.
+    fn and_not(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// Wraps.
+    fn add32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// For `count` below 32.
+    fn shift_left32(self, a: Self::Vector, count: u32) -> Self::Vector;
+    /// For `count` below 32.
+    fn shift_right32(self, a: Self::Vector, count: u32) -> Self::Vector;
+    /// A bit for each lane that is not zero.
+    fn nonzero32(self, a: Self::Vector) -> u32;
+    /// Moves the lanes named by `keep` to the front. The rest are unspecified.
+    fn pack32(self, a: Self::Vector, keep: u32) -> Self::Vector;
+
+    /// Counts set bits, by byte or by lane. Up to 15 results may be summed with
+    /// [`Simd::add32`] before [`Simd::finish_count16`].
+    fn start_count(self, a: Self::Vector) -> Self::Vector;
+    fn finish_count16(self, partial: Self::Vector) -> Self::Vector;
+    fn saturating_add16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Keeps the low half of each product.
+    fn multiply16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Adds the products of 16-bit lanes below 2¹⁵, two to each 32-bit lane of `sum`.
+    fn dot_add(self, sum: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// The value in a route's lane that fetches lane `source` of its run.
+    fn route(source: u16) -> u16;
+    fn shuffle16(self, a: Self::Vector, route: Self::Vector) -> Self::Vector;
+
+    /// Packs the keys that share no bit with `queen` into `out`, each joined with `extra`.
+    /// Returns a bit for each key that was kept.
+    #[inline(always)]
+    fn keep_disjoint(self, keys: &[u64; 8], queen: u64, extra: u64, out: &mut [u64; 8]) -> u8 {
+        let (mut kept, mut size) = (0, 0);
+        for (i, key) in keys.iter().enumerate() {
+            let keep = key & queen == 0;
+            out[size % 8] = key | extra;
+            size += usize::from(keep);
+            kept |= u8::from(keep) << i;
+        }
+        kept
+    }
+
+    /// Turns keys into bitsets: lane `l` of `out[d]` gets bit `d` of the 16 keys from
+    /// `starts[l]`, in the order of [`Simd::first_keys`]. Only the low `bytes` of a key count.
+    fn transpose(
+        self,
+        keys: &[u64],
+        starts: &[u32; MAX_LANES],
+        bytes: usize,
+        out: &mut [Self::Vector; 64],
+    );
+
+    /// The bits of a lane that hold its first `count` keys, for `count` up to 16.
+    #[inline(always)]
+    fn first_keys(count: u32) -> u16 {
+        transpose::first_keys(count)
+    }
+}

@@ -1,0 +1,140 @@
+//! Inner keys by lane: filtering them, and dealing them out into bitset slices.
+
+use crate::simd::{KEYS_PER_LANE, MAX_LANES, Simd};
+
+/// Every key buffer has this many spare keys at its end, so that whole vectors can be read.
+pub(super) const SLACK: usize = KEYS_PER_LANE;
+
+#[inline(always)]
+pub(super) fn make_room<T: Clone + Default>(buffer: &mut Vec<T>, size: usize) {
+    if buffer.len() < size + SLACK {
+        grow(buffer, size + size / 4 + SLACK);
+    }
+}
+
+#[cold]
+fn grow<T: Clone + Default>(buffer: &mut Vec<T>, size: usize) {
+    buffer.resize(size, T::default());
+}
+
+/// Lane `l` owns `keys[starts[l]..starts[l + 1]]`, and the first lane starts at 0.
+pub(super) struct Lanes<'a> {
+    pub keys: &'a [u64],
+    pub starts: [u32; MAX_LANES + 1],
+}
+
+impl Lanes<'_> {
+    #[inline(always)]
+    pub fn len<S: Simd>(&self) -> usize {
+        self.starts[S::LANES] as usize
+    }
+
+    /// The keys that `queen` does not attack, each still in its lane.
+    ///
+    /// One pass packs all lanes together and notes in `marks` what it kept, from which the
+    /// new starts follow. A loop for each lane would cost a mispredicted branch each.
+    #[inline(always)]
+    pub fn survivors<'a, S: Simd>(
+        &self,
+        simd: S,
+        queen: u64,
+        out: &'a mut Vec<u64>,
+        marks: &mut Vec<(u32, u8)>,
+    ) -> Lanes<'a> {
+        let blocks = self.len::<S>() / 8 + 1;
+        make_room(out, 8 * blocks);
+        make_room(marks, blocks);
+        let (out, mut size) = (&mut out[..], 0);
+        for (keys, mark) in self.keys.as_chunks().0[..blocks].iter().zip(marks.iter_mut()) {
+            let room = out[size..size + 8].first_chunk_mut().expect("the slice has that length");
+            let kept = simd.keep_disjoint(keys, queen, 0, room);
+            *mark = (size as u32, kept);
+            size += kept.count_ones() as usize;
+        }
+        let mut starts = [0; MAX_LANES + 1];
+        for (new, old) in starts.iter_mut().zip(&self.starts[..=S::LANES]) {
+            let (before, kept) = marks[*old as usize / 8];
+            *new = before + (u32::from(kept) & ((1 << (old % 8)) - 1)).count_ones();
+        }
+        Lanes { keys: out, starts }
+    }
+}
+
+/// Up to 16 keys for each lane of a vector.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Slice {
+    pub starts: [u32; MAX_LANES],
+    /// The keys left from each start. Only the first 16 belong to this slice.
+    pub left: [u32; MAX_LANES],
+    /// The lane that the keys came from, as a shuffle's route.
+    pub route: [u16; MAX_LANES],
+}
+
+/// The lanes' keys, cut into slices.
+#[derive(Default)]
+pub(super) struct Deal {
+    pub slices: Vec<Slice>,
+    /// Start, keys left and route, for each 16 keys of one run of lanes.
+    queue: Vec<(u32, u32, u16)>,
+}
+
+impl Deal {
+    /// Keeps every key in its lane, so the fullest lane sets the number of slices.
+    #[inline(always)]
+    pub fn in_place<S: Simd>(&mut self, lanes: &Lanes) {
+        let mut slice = Slice::default();
+        for lane in 0..S::LANES {
+            slice.starts[lane] = lanes.starts[lane];
+            slice.left[lane] = lanes.starts[lane + 1] - lanes.starts[lane];
+        }
+        let fullest = slice.left[..S::LANES].iter().fold(0, |most, &left| left.max(most));
+        self.slices.clear();
+        for _ in 0..fullest.div_ceil(KEYS_PER_LANE as u32) {
+            self.slices.push(slice);
+            for lane in 0..S::LANES {
+                let used = slice.left[lane].min(KEYS_PER_LANE as u32);
+                slice.starts[lane] += used;
+                slice.left[lane] -= used;
+            }
+        }
+    }
+
+    /// Lets a full lane spill into any other that a shuffle can reach, which leaves few idle.
+    #[inline(always)]
+    pub fn packed<S: Simd>(&mut self, lanes: &Lanes) {
+        if S::REACH == 1 {
+            return self.in_place::<S>(lanes);
+        }
+        const STEP: u32 = KEYS_PER_LANE as u32;
+        self.slices.clear();
+        make_room(&mut self.queue, lanes.len::<S>() / KEYS_PER_LANE + S::REACH);
+        let queue = &mut self.queue[..];
+        for first in (0..S::LANES).step_by(S::REACH) {
+            let mut end = 0;
+            for source in 0..S::REACH {
+                let start = lanes.starts[first + source];
+                let left = lanes.starts[first + source + 1] - start;
+                queue[end] = (start, left, S::route(source as u16));
+                end += usize::from(left > 0);
+            }
+            let mut next = 0;
+            while next < end {
+                if self.slices.len() <= next / S::REACH {
+                    self.slices.push(Slice::default());
+                }
+                let slice = &mut self.slices[next / S::REACH];
+                for lane in first..first + S::REACH {
+                    let (start, left, route) = queue[next];
+                    (slice.starts[lane], slice.left[lane], slice.route[lane]) =
+                        (start, left, route);
+                    queue[end] = (start + STEP, left.wrapping_sub(STEP), route);
+                    end += usize::from(left > STEP);
+                    next += 1;
+                    if next == end {
+                        break;
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The color split, which counts without visiting each solution.
+//!
+//! White and black queens share no diagonal, so for each way to share out the rows and columns
+//! the count is a product. `docs/algorithm.md` has the mathematics.
+
+mod bound;
+mod class;
+mod inner;
+mod lanes;
+mod lattice;
+mod outer;
+mod patch;
+mod reference;
+mod sweep;
+mod tally;
+
+use crate::board::Residue;
+use crate::simd::Simd;
+use crate::work::Work;
+use bound::Spreads;
+use class::{Class, Symmetry};
+use lattice::Checkerboard;
+use patch::Patch;
+use std::ops::Range;
+
+/// One color's diagonals fit a `u64` key.
+pub(crate) const MAX_SIZE: usize = 32;
+/// A chunk has up to this many ranks of `a`, and of `b`. Stored ledgers depend on it.
+const BLOCK: usize = 8;
+
+/// A board's terms, cut into chunks by class, then by `a`, then by `b`.
+pub(crate) struct Split {
+    board: Checkerboard,
+    classes: Vec<(Class, Spreads)>,
+    strips: Vec<Strip>,
+}
+
+/// The chunks that share their ranks of `a`.
+struct Strip {
+    class: usize,
+    a: Range<usize>,
+    b: Range<usize>,
+    chunks: Range<usize>,
+}
+
+impl Split {
+    pub fn new(residue: &Residue, use_symmetry: bool) -> Self {
+        // Lists are made for each row set, so it pays to have more column sets than row sets.
+        let turned = residue.transposed();
+        let turn = one_colored_columns(residue) > one_colored_columns(&turned);
+        let board = Checkerboard::new(if turn { turned } else { residue.clone() });
+        let symmetry = if use_symmetry { Symmetry::of(&board.residue) } else { Symmetry::None };
+        let (mut classes, mut strips, mut next) = (Vec::new(), Vec::new(), 0);
+        for class in Class::all(&board, symmetry) {
+            let counted = class.counted_a();
+            for first in counted.clone().step_by(BLOCK) {
+                let a = first..counted.end.min(first + BLOCK);
+                let b = class.span(a.end - 1).b;
+                let chunks = next..next + b.len().div_ceil(BLOCK);
+                next = chunks.end;
+                strips.push(Strip { class: classes.len(), a, b, chunks });
+            }
+            let spreads = Spreads::new(&board, &class);
+            classes.push((class, spreads));
+        }
+        Self { board, classes, strips }
+    }
+
+    pub fn chunks(&self) -> usize {
+        self.strips.last().map_or(0, |strip| strip.chunks.end)
+    }
+
+    /// A chunk's weighted solutions, in thirds.
+    pub fn count<S: Simd>(&self, simd: S, chunk: usize, work: Work) -> u128 {
+        let patch = self.patch(chunk);
+        patch.class.unit() * patch.count(simd, work)
+    }
+
+    /// The same, without the bitset kernel.
+    pub fn recount(&self, chunk: usize, work: Work) -> u128 {
+        let patch = self.patch(chunk);
+        patch.class.unit() * reference::count(&patch, work)
+    }
+
+    fn patch(&self, chunk: usize) -> Patch<'_> {
+        let strip = &self.strips[self.strips.partition_point(|strip| strip.chunks.end <= chunk)];
+        let (class, spreads) = &self.classes[strip.class];
+        let first = strip.b.start + BLOCK * (chunk - strip.chunks.start);
+        let rows = [strip.a.clone(), first..strip.b.end.min(first + BLOCK)];
+        let columns = class.columns.each_ref().map(|sets| 0..sets.len());
+        Patch { board: &self.board, class, spreads, rows, columns }
+    }
+}
+
+fn one_colored_columns(residue: &Residue) -> usize {
+    const EVEN: u64 = 0x5555_5555_5555_5555;
+    let columns = crate::board::bits(residue.columns).map(|column| residue.open[column]);
+    columns.filter(|open| open & EVEN == 0 || open & !EVEN == 0).count()
+}
