@@ -110,12 +110,6 @@ impl<'a> Work<'a> {
         self.control
     }
 
-    /// The same piece, to be done whole on the calling thread.
-    pub fn serial(mut self) -> Self {
-        self.mode = Mode::Serial;
-        self
-    }
-
     /// Sums the pieces in parallel.
     pub fn sum(self, pieces: usize, piece: impl Fn(usize, Self) -> u128 + Sync) -> u128 {
         self.divide(pieces, true, &piece)

@@ -9,6 +9,8 @@ use crate::board::low_bits;
 use crate::simd::{MAX_LANES, Simd};
 
 pub(super) const MAX_SIZE: usize = 32;
+/// A larger search is divided. A smaller one would not keep the lanes full.
+pub(super) const MAX_STOPS: usize = 15;
 /// The most boards in one pass. A stop is worked until half as many are left.
 const BATCH: usize = 256;
 /// What was left, one pass's children, and room for a whole vector past them.
@@ -20,7 +22,7 @@ struct Waiting {
     size: usize,
 }
 
-/// Counts the solutions of a route of at least three stops, and few enough for a `u64`.
+/// Counts the solutions of a route of 3 to [`MAX_STOPS`] stops.
 pub(super) fn count<S: Simd>(simd: S, stops: &[Stop], free_rows: u64) -> u64 {
     let empty = |_| Waiting { fields: [[0; CAPACITY]; 4], size: 0 };
     let mut levels: Vec<Waiting> = (1..stops.len()).map(empty).collect();
@@ -85,6 +87,12 @@ fn pass<S: Simd, const LAST: bool>(
     let (step, far_step) = (stops[0].step, stops[1].step);
     let (near_open, far_open) =
         (simd.splat32(stops[1].open as u32), simd.splat32(stops[2].open as u32));
+    let (mut further, mut distance) = ([[0; 2]; MAX_STOPS], far_step);
+    for (further, pair) in further.iter_mut().zip(stops[2..].windows(2)) {
+        distance += pair[0].step;
+        *further = [pair[1].open as u32, distance];
+    }
+    let further = &further[..stops.len() - 3];
     let (size, mut children, mut solutions) = (here.size, next.size, 0);
     assert!(size <= CAPACITY - MAX_LANES);
     let mut parents = size.saturating_sub(BATCH);
@@ -113,7 +121,16 @@ fn pass<S: Simd, const LAST: bool>(
                 );
             }
         } else {
-            let alive = present & simd.nonzero32(near) & simd.nonzero32(far);
+            // A child lives if every later column has an open row, and every free row a column.
+            let (mut reached, mut least) = (simd.or(near, far), simd.min32(near, far));
+            for &[open, distance] in further {
+                let attacks =
+                    simd.or(simd.shift_left32(up, distance), simd.shift_right32(down, distance));
+                let open = simd.and_not(simd.and(rows_left, simd.splat32(open)), attacks);
+                (reached, least) = (simd.or(reached, open), simd.min32(least, open));
+            }
+            let alive =
+                present & simd.nonzero32(least) & !simd.nonzero32(simd.xor(rows_left, reached));
             push(simd, &mut next.fields, &mut children, alive, [rows_left, up, down, near]);
         }
         let unfinished = present & simd.nonzero32(rest);

@@ -1,74 +1,92 @@
-//! Frames: the queens on a board's border, one arrangement from each class of eight images.
+//! Frames: rules for a board's border that leave one image in eight of each solution.
 //!
-//! Every solution has exactly one frame, so a frame's completions stand for those of its images.
-//! Stored ledgers depend on the order of the frames.
+//! Each side of the border has one queen. Turn and mirror a solution so that the one furthest
+//! from a corner stands in the lower half of the first column. Another can be as far out only
+//! on a turned image of her square, since the mirrored images attack her.
+//! Stored ledgers depend on the frames and their order.
 
-use crate::board::{Residue, Square, class_size_if_least};
+use crate::board::{Residue, Square, low_bits};
+use std::cmp::Ordering;
 
-/// Smaller boards have no border apart from their corners.
+/// Smaller boards have no square on their border but corners and middles.
 pub(super) const MIN_SIZE: usize = 4;
 
 pub(super) struct Frame {
-    /// Sorted. A corner queen serves two sides, which leaves three.
+    /// The queens that it places.
     pub queens: Vec<Square>,
-    /// How many different images it has.
-    pub images: u32,
+    pub residue: Residue,
+    /// How many solutions each completion stands for. Below 8, a turn maps the frame to itself.
+    pub weight: u32,
 }
 
 impl Frame {
-    /// The frames that are the least of their images, in lexicographic order of the queens in
-    /// the first column, the last column, the first row and the last row.
+    /// The one frame of a search without symmetry.
+    pub fn whole(residue: Residue) -> Self {
+        Self { queens: Vec::new(), residue, weight: 1 }
+    }
+
     pub fn all(size: usize) -> Vec<Self> {
-        let last = size - 1;
         let mut frames = Vec::new();
-        for left in 0..size / 2 {
-            // No queen of the least image is nearer to a corner than the first column's.
-            let places = left.max(1)..size - left.max(1);
-            let bottoms = if left == 0 { 0..1 } else { places.clone() };
-            for right in places.clone() {
-                for (bottom, top) in
-                    bottoms.clone().flat_map(|b| places.clone().map(move |t| (b, t)))
-                {
-                    let sides = [(0, left), (last, right), (bottom, 0), (top, last)];
-                    frames
-                        .extend(Self::if_least(sides.map(|(x, y)| Square::new(x, y)).into(), size));
+        for row in 1..size / 2 {
+            let [first, quarter, half, three_quarters, ..] = Square::new(0, row).images(size);
+            // Up to turns, these are all the ways to tie. The first leaves `quarter` open.
+            frames.extend([
+                Self::new(size, row, &[first], &[half, three_quarters], 8),
+                Self::new(size, row, &[first, quarter, half], &[three_quarters], 8),
+                Self::new(size, row, &[first, half], &[quarter, three_quarters], 4),
+                Self::new(size, row, &[first, quarter, half, three_quarters], &[], 2),
+            ]);
+        }
+        if size % 2 == 1 {
+            // A mirror leaves the middle queen in place, so the next column takes the lower half.
+            let middle = size / 2;
+            let upper: Vec<Square> = (middle..size).map(|row| Square::new(1, row)).collect();
+            frames.push(Self::new(size, middle, &[Square::new(0, middle)], &upper, 8));
+        }
+        frames.into_iter().flatten().collect()
+    }
+
+    /// No border queen stands further than `furthest` from a corner.
+    fn new(
+        size: usize,
+        furthest: usize,
+        queens: &[Square],
+        blocked: &[Square],
+        weight: u32,
+    ) -> Option<Self> {
+        let (mut residue, last) = (Residue::empty(size), size - 1);
+        let too_far = low_bits(last - furthest) & !low_bits(furthest + 1);
+        residue.open[last] &= !too_far;
+        for column in furthest + 1..last - furthest {
+            residue.open[column] &= !(1 | 1 << last);
+        }
+        for square in blocked {
+            residue.open[square.column] &= !(1 << square.row);
+        }
+        for &queen in queens {
+            residue = residue.is_open(queen).then(|| residue.with(queen))?;
+        }
+        Some(Self { queens: queens.to_vec(), residue, weight })
+    }
+
+    /// The size of a solution's class, if no turn that keeps the frame gives an earlier image.
+    pub fn class_size_if_least(&self, rows: &[u8]) -> Option<u32> {
+        let (size, mut fixing) = (rows.len(), 1);
+        let (mut image, mut turned) = ([0; 64], [0; 64]);
+        image[..size].copy_from_slice(rows);
+        for quarters in 1..4 {
+            for (column, &row) in image[..size].iter().enumerate() {
+                turned[usize::from(row)] = (size - 1 - column) as u8;
+            }
+            image = turned;
+            if quarters == 2 || self.weight == 2 {
+                match image[..size].cmp(rows) {
+                    Ordering::Less => return None,
+                    Ordering::Equal => fixing += 1,
+                    Ordering::Greater => {}
                 }
             }
         }
-        frames
-    }
-
-    fn if_least(mut queens: Vec<Square>, size: usize) -> Option<Self> {
-        if queens.iter().any(|queen| queens.iter().any(|other| queen.attacks(*other))) {
-            return None;
-        }
-        queens.sort_unstable();
-        queens.dedup();
-        class_size_if_least(&queens, size).map(|images| Self { queens, images })
-    }
-
-    pub fn residue(&self, size: usize) -> Residue {
-        self.queens.iter().fold(Residue::empty(size), |residue, &queen| residue.with(queen))
-    }
-
-    /// The size of a completion's class, if no image with this same frame sorts before it.
-    pub fn class_size_if_least(
-        &self,
-        inside: impl Iterator<Item = Square>,
-        size: usize,
-    ) -> Option<u32> {
-        let mut queens: Vec<Square> = inside.chain(self.queens.iter().copied()).collect();
-        queens.sort_unstable();
-        let image = |of: &[Square], symmetry: usize| {
-            let mut image: Vec<Square> =
-                of.iter().map(|queen| queen.images(size)[symmetry]).collect();
-            image.sort_unstable();
-            image
-        };
-        let keeping_frame = (0..8).filter(|&symmetry| image(&self.queens, symmetry) == self.queens);
-        let rivals: Vec<Vec<Square>> =
-            keeping_frame.map(|symmetry| image(&queens, symmetry)).collect();
-        let fixing = rivals.iter().filter(|&rival| *rival == queens).count() as u32;
-        rivals.iter().all(|rival| *rival >= queens).then(|| 8 / fixing)
+        Some(8 / fixing)
     }
 }

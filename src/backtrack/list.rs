@@ -2,13 +2,13 @@
 
 use super::route;
 use super::solve::{Outcome, Search, has_matching, placed_rows};
-use crate::board::{Residue, Square, bits};
+use crate::board::{Residue, Square};
 use crate::{Board, Solution};
 use rayon::prelude::*;
 use std::collections::VecDeque;
 
 /// A piece has this many free columns, which bounds the solutions that wait in memory.
-const PIECE_COLUMNS: usize = 10;
+const PIECE_COLUMNS: usize = route::MAX_LISTED;
 /// Pieces are searched in batches that double up to this many for each thread.
 const PIECES_PER_THREAD: usize = 512;
 /// No batch is larger, however many threads there are.
@@ -26,7 +26,7 @@ pub struct Solutions {
 #[derive(Debug)]
 struct Prefix {
     residue: Residue,
-    rows: Vec<u32>,
+    rows: [u8; 64],
 }
 
 /// The board's solutions in lexicographic order, found as they are asked for.
@@ -49,23 +49,19 @@ pub fn solutions(board: &Board) -> Solutions {
 impl Prefix {
     /// The most constrained line shows a dead end far sooner than the next column does.
     fn is_hopeless(&self) -> bool {
-        let mut search = Search { rows: self.rows.clone(), nodes_left: u64::MAX, random: None };
+        let mut search = Search { rows: self.rows, nodes_left: u64::MAX, random: None };
         matches!(search.run(&self.residue), Outcome::Hopeless)
     }
 
     fn with(&self, queen: Square) -> Self {
-        let mut rows = self.rows.clone();
-        rows[queen.column] = queen.row as u32;
+        let mut rows = self.rows;
+        rows[queen.column] = queen.row as u8;
         Self { residue: self.residue.with(queen), rows }
     }
 
     fn solutions(&self) -> Vec<Solution> {
-        let (residue, mut found) = (&self.residue, Vec::new());
-        route::visit(&route::stops(residue), route::start(residue), &mut Vec::new(), &mut |rest| {
-            let mut rows = self.rows.clone();
-            bits(residue.columns).zip(rest).for_each(|(column, &row)| rows[column] = row);
-            found.push(Solution(rows));
-        });
+        let mut found = Vec::new();
+        route::list(&self.residue, self.rows, |rows| found.push(Solution::from_search(rows)));
         found
     }
 }

@@ -6,6 +6,7 @@ mod list;
 mod plain;
 mod route;
 mod solve;
+mod stack;
 pub(crate) mod symmetric;
 
 pub use list::{Solutions, solutions};
@@ -21,20 +22,16 @@ use std::sync::Mutex;
 
 /// No count of a larger empty board could finish.
 pub(crate) const MAX_EMPTY_SIZE: usize = 32;
-/// A batched search needs larger pieces than a scalar one, to keep its lanes full.
-const BATCHED_COLUMNS: usize = 15;
+const SCALAR_COLUMNS: usize = plain::PIECE_COLUMNS as usize;
+/// That gives even work to a large machine, and to shards.
+const ENOUGH_CHUNKS: usize = 8192;
 
 /// A board's search tree, cut into chunks.
 pub(crate) struct Backtrack {
-    residue: Residue,
-    chunks: Chunks,
-}
-
-enum Chunks {
-    /// The symmetry-reduced search of an empty board.
-    Frames(Vec<Frame>),
-    /// Each chunk fixes the rows of the first free columns. Stored ledgers depend on the order.
-    Openings(Vec<Vec<u8>>),
+    frames: Vec<Frame>,
+    /// A frame, and the rows of its first free columns. Stored ledgers depend on the order.
+    chunks: Vec<(usize, Vec<u8>)>,
+    reduced: bool,
 }
 
 /// A chunk's solutions, and how many of them a half turn and a quarter turn fix.
@@ -47,74 +44,67 @@ pub(crate) struct Census {
 
 impl Backtrack {
     pub fn new(residue: &Residue, use_symmetry: bool) -> Self {
-        let symmetric = residue.size >= frame::MIN_SIZE && *residue == Residue::empty(residue.size);
-        let chunks = match use_symmetry && symmetric {
-            true => Chunks::Frames(Frame::all(residue.size)),
-            false => Chunks::Openings(openings(residue)),
-        };
-        Self { residue: residue.clone(), chunks }
+        let reduced = use_symmetry && residue.size >= frame::MIN_SIZE && residue.is_empty_board();
+        let frames =
+            if reduced { Frame::all(residue.size) } else { vec![Frame::whole(residue.clone())] };
+        let mut chunks = Vec::new();
+        for (number, frame) in frames.iter().enumerate() {
+            let openings = openings(&frame.residue, ENOUGH_CHUNKS / frames.len());
+            chunks.extend(openings.into_iter().map(|opening| (number, opening)));
+        }
+        Self { frames, chunks, reduced }
     }
 
     pub fn chunks(&self) -> usize {
-        match &self.chunks {
-            Chunks::Frames(frames) => frames.len(),
-            Chunks::Openings(openings) => openings.len(),
-        }
+        self.chunks.len()
     }
 
-    /// Whether [`Self::census`] can sort the solutions into classes.
-    pub fn has_frames(&self) -> bool {
-        matches!(self.chunks, Chunks::Frames(_))
+    /// Whether it uses symmetry, and so can count distinct solutions itself.
+    pub fn is_reduced(&self) -> bool {
+        self.reduced
     }
 
-    /// The board that a chunk completes, and how many times each completion counts.
-    fn chunk(&self, chunk: usize) -> (Residue, u128) {
-        match &self.chunks {
-            Chunks::Frames(frames) => {
-                (frames[chunk].residue(self.residue.size), frames[chunk].images.into())
-            }
-            Chunks::Openings(openings) => (after(&self.residue, &openings[chunk]), 1),
-        }
+    fn chunk(&self, chunk: usize) -> (&Frame, &[u8]) {
+        let (frame, opening) = &self.chunks[chunk];
+        (&self.frames[*frame], opening)
     }
 
     pub fn count<S: Simd>(&self, simd: S, chunk: usize, work: Work) -> u128 {
-        if let Chunks::Openings(openings) = &self.chunks
-            && !S::PACKS_FAST
-            && self.residue == Residue::empty(self.residue.size)
-        {
+        let (frame, opening) = self.chunk(chunk);
+        let residue = after(&frame.residue, opening);
+        let completions = if S::PACKS_FAST && residue.size <= batched::MAX_SIZE {
+            divide(&residue, batched::MAX_STOPS, work, &|piece| count_batched(simd, piece))
+        } else if frame.residue.is_empty_board() {
             let place = |partial: Partial, row: &u8| partial.place(1 << row, 1);
-            let start = openings[chunk].iter().fold(Partial::empty(self.residue.size), place);
-            return plain::count_in_parallel(start, work);
-        }
-        let (residue, weight) = self.chunk(chunk);
-        weight
-            * match S::PACKS_FAST && residue.size <= batched::MAX_SIZE {
-                true => {
-                    divide(&residue, BATCHED_COLUMNS, work, &|piece| count_batched(simd, piece))
-                }
-                false => divide(&residue, plain::PIECE_COLUMNS as usize, work, &count_scalar),
-            }
+            plain::count_in_parallel(opening.iter().fold(Partial::empty(residue.size), place), work)
+        } else {
+            divide(&residue, SCALAR_COLUMNS, work, &route::count)
+        };
+        u128::from(frame.weight) * completions
     }
 
     /// The same count, by trying each open square of one line at a time.
     pub fn recount(&self, chunk: usize, work: Work) -> u128 {
-        let (residue, weight) = self.chunk(chunk);
-        weight * divide(&residue, plain::PIECE_COLUMNS as usize, work, &solve::count)
+        let (frame, opening) = self.chunk(chunk);
+        u128::from(frame.weight)
+            * divide(&after(&frame.residue, opening), SCALAR_COLUMNS, work, &solve::count)
     }
 
-    /// Whether a chunk's frame is symmetric. In any other, each solution has eight images.
+    /// Whether a turn maps a chunk's frame to itself. In any other, every class has 8 members.
     pub fn needs_census(&self, chunk: usize) -> bool {
-        matches!(&self.chunks, Chunks::Frames(frames) if frames[chunk].images < 8)
+        self.reduced && self.chunk(chunk).0.weight < 8
     }
 
-    /// Visits a frame's completions, and counts each class at its canonical member.
+    /// Visits a chunk's solutions, and counts each class at its canonical member.
     pub fn census(&self, chunk: usize, work: Work) -> Census {
-        let Chunks::Frames(frames) = &self.chunks else { return Census::default() };
-        let (frame, size) = (&frames[chunk], self.residue.size);
+        let (frame, opening) = self.chunk(chunk);
         let census = Mutex::new(Census::default());
-        let residue = frame.residue(size);
-        visit_in_parallel(&residue, &[], work, &|inside| {
-            if let Some(members) = frame.class_size_if_least(inside.iter().copied(), size) {
+        let mut rows = [0; 64];
+        for queen in opening_queens(&frame.residue, opening).chain(frame.queens.iter().copied()) {
+            rows[queen.column] = queen.row as u8;
+        }
+        visit_in_parallel(&after(&frame.residue, opening), rows, work, &|rows| {
+            if let Some(members) = frame.class_size_if_least(rows) {
                 let (mut census, members) = (lock(&census), u128::from(members));
                 census.solutions += members;
                 census.half_turn += if members <= 4 { members } else { 0 };
@@ -125,28 +115,28 @@ impl Backtrack {
     }
 }
 
-fn after(residue: &Residue, opening: &[u8]) -> Residue {
-    let queens =
-        bits(residue.columns).zip(opening).map(|(column, &row)| Square::new(column, row.into()));
-    queens.fold(residue.clone(), |residue, queen| residue.with(queen))
+fn opening_queens(residue: &Residue, opening: &[u8]) -> impl Iterator<Item = Square> {
+    bits(residue.columns).zip(opening).map(|(column, &row)| Square::new(column, row.into()))
 }
 
-/// Splits on the first column's choices, and deeper until a large machine has even work.
-fn openings(residue: &Residue) -> Vec<Vec<u8>> {
-    const ENOUGH: usize = 4096;
-    const COLUMNS_LEFT: usize = 12;
+fn after(residue: &Residue, opening: &[u8]) -> Residue {
+    opening_queens(residue, opening).fold(residue.clone(), |residue, queen| residue.with(queen))
+}
+
+/// Splits on the first free column's choices, and deeper until there are `enough`.
+fn openings(residue: &Residue, enough: usize) -> Vec<Vec<u8>> {
+    const COLUMNS_LEFT: usize = 14;
     let mut openings = vec![Vec::new()];
     let depth = residue.queens_left().saturating_sub(COLUMNS_LEFT).max(1);
     for column in bits(residue.columns).take(depth) {
-        if openings.len() >= ENOUGH {
+        if openings.len() >= enough {
             break;
         }
-        let longer = |opening: &Vec<u8>| {
-            let opening = opening.clone();
-            bits(after(residue, &opening).open[column])
-                .map(move |row| [&opening[..], &[row as u8]].concat())
+        let longer = |opening: Vec<u8>| {
+            let rows = bits(after(residue, &opening).open[column]);
+            rows.map(move |row| [&opening[..], &[row as u8]].concat())
         };
-        openings = openings.iter().flat_map(longer).collect();
+        openings = openings.into_iter().flat_map(longer).collect();
     }
     openings
 }
@@ -168,37 +158,61 @@ fn divide(
     })
 }
 
-fn count_scalar(residue: &Residue) -> u64 {
-    route::count(&route::stops(residue), residue.rows, 0, 0)
-}
-
 fn count_batched<S: Simd>(simd: S, residue: &Residue) -> u64 {
     /// Smaller trees cannot fill a vector.
     const MIN_COLUMNS: usize = 7;
     if residue.queens_left() < MIN_COLUMNS {
-        return count_scalar(residue);
+        return route::count(residue);
     }
     batched::count(simd, &route::stops(residue), residue.rows)
 }
 
+/// `rows` has the queens of the decided columns.
 fn visit_in_parallel(
     residue: &Residue,
-    placed: &[Square],
+    rows: [u8; 64],
     work: Work,
-    found: &(impl Fn(&[Square]) + Sync),
+    found: &(impl Fn(&[u8]) + Sync),
 ) {
-    if residue.queens_left() > plain::PIECE_COLUMNS as usize {
-        let choices: Vec<Square> = solve::tightest_line(residue).collect();
-        work.sum(choices.len(), |choice, work| {
-            let queen = choices[choice];
-            visit_in_parallel(&residue.with(queen), &[placed, &[queen]].concat(), work, found);
-            0
-        });
-        return;
+    if residue.queens_left() <= route::MAX_LISTED {
+        return route::list(residue, rows, found);
     }
-    route::visit(&route::stops(residue), route::start(residue), &mut Vec::new(), &mut |rows| {
-        let rest =
-            bits(residue.columns).zip(rows).map(|(column, &row)| Square::new(column, row as usize));
-        found(&placed.iter().copied().chain(rest).collect::<Vec<_>>());
+    let choices: Vec<Square> = solve::tightest_line(residue).collect();
+    work.sum(choices.len(), |choice, work| {
+        let (queen, mut rows) = (choices[choice], rows);
+        rows[queen.column] = queen.row as u8;
+        visit_in_parallel(&residue.with(queen), rows, work, found);
+        0
     });
+}
+
+/// A rough guess of the nanoseconds that a vector kernel needs, from seeded random descents.
+pub(crate) fn guess_cost(residue: &Residue) -> f64 {
+    const DESCENTS: u32 = 200;
+    const STEP: f64 = 1.0;
+    const DIVISION: f64 = 300.0;
+    const PIECE: f64 = 3000.0;
+    let mut random = fastrand::Rng::with_seed(0);
+    let mut cost = 0.0;
+    for _ in 0..DESCENTS {
+        let (mut node, mut nodes) = (Some(residue.clone()), 1.0);
+        while let Some(here) = node.filter(|node| node.queens_left() > 2) {
+            let (choices, price): (Vec<Square>, f64) = match here.queens_left() {
+                ..=batched::MAX_STOPS => {
+                    (here.column_squares(here.columns.trailing_zeros() as usize).collect(), STEP)
+                }
+                left => (
+                    solve::tightest_line(&here).collect(),
+                    if left - 1 == batched::MAX_STOPS { PIECE } else { DIVISION },
+                ),
+            };
+            cost += nodes * choices.len() as f64 * price;
+            let children = choices.into_iter().map(|queen| here.with(queen));
+            let alive: Vec<Residue> =
+                children.filter(|child| solve::tightest_line(child).next().is_some()).collect();
+            nodes *= alive.len() as f64;
+            node = random.choice(alive);
+        }
+    }
+    cost / f64::from(DESCENTS)
 }

@@ -3,10 +3,11 @@
 //! Each mask has a bit for each row of the column at hand. A queen's rising diagonal crosses
 //! the next column one row higher, and her falling diagonal one row lower.
 
+use super::stack::backtrack;
 use crate::board::{bits, low_bits};
 use crate::work::Work;
 
-/// A search of this many columns visits under 14! nodes, so `u64` holds its counts, and takes
+/// A search of this many columns has at most 13! solutions, which fits a `u64`, and takes
 /// milliseconds, so that it need not be divided or interrupted.
 pub(super) const PIECE_COLUMNS: u32 = 13;
 
@@ -40,24 +41,27 @@ impl Partial {
     }
 }
 
-fn count(free_rows: u64, rising: u64, falling: u64) -> u64 {
-    if free_rows == 0 {
-        return 1;
-    }
+/// Backtracks over a stack of partial boards, each with the rows that it has yet to try.
+/// The first has an open row.
+fn count(start: Partial) -> u64 {
     let mut solutions = 0;
-    let mut open = free_rows & !(rising | falling);
-    while open != 0 {
-        let queen = open & open.wrapping_neg();
-        open ^= queen;
-        solutions += count(free_rows ^ queen, (rising | queen) << 1, (falling | queen) >> 1);
-    }
+    backtrack((start, start.open()), |(board, untried), stack| {
+        let queen = untried & untried.wrapping_neg();
+        let child = board.place(queen, 1);
+        stack.push_if(untried != queen, (board, untried ^ queen));
+        stack.push_if(child.open() != 0, (child, child.open()));
+        solutions += u64::from(child.free_rows == 0);
+    });
     solutions
 }
 
 /// Splits on a column's choices until the pieces are small.
 pub(super) fn count_in_parallel(partial: Partial, work: Work) -> u128 {
+    if partial.open() == 0 {
+        return (partial.free_rows == 0).into();
+    }
     if partial.free_rows.count_ones() < PIECE_COLUMNS {
-        return count(partial.free_rows, partial.rising, partial.falling).into();
+        return count(partial).into();
     }
     let children: Vec<Partial> = partial.children().collect();
     work.sum(children.len(), |child, work| count_in_parallel(children[child], work))

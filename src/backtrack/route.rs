@@ -1,6 +1,7 @@
 //! The bitmask search on a board with constraints, which steps over the decided columns.
 
 use super::plain::Partial;
+use super::stack::backtrack;
 use crate::board::{Residue, bits};
 
 /// A column that needs a queen.
@@ -20,34 +21,60 @@ pub(super) fn stops(residue: &Residue) -> Vec<Stop> {
     bits(residue.columns).map(stop).collect()
 }
 
-pub(super) fn start(residue: &Residue) -> Partial {
-    Partial { free_rows: residue.rows, rising: 0, falling: 0 }
+/// The most free columns whose rows, at 6 bits each, fit a `u64`.
+pub(super) const MAX_LISTED: usize = 10;
+
+#[derive(Clone, Copy)]
+struct Node {
+    board: Partial,
+    untried: u64,
+    /// The rows of the earlier stops, the first one highest.
+    path: u64,
+    stop: usize,
 }
 
-/// The caller keeps the stops few enough for their factorial to fit a `u64`.
-pub(super) fn count(stops: &[Stop], free_rows: u64, rising: u64, falling: u64) -> u64 {
-    let partial = Partial { free_rows, rising, falling };
-    let Some((stop, later)) = stops.split_first() else { return 1 };
-    let Some(next) = later.first() else { return (partial.open() & stop.open != 0).into() };
-    let children = bits(partial.open() & stop.open).map(|row| partial.place(1 << row, stop.step));
-    let alive = children.filter(|child| child.open() & next.open != 0);
-    alive.map(|child| count(later, child.free_rows, child.rising, child.falling)).sum()
+/// Calls `reached` at each step, with its path and whether that is a solution.
+#[inline(always)]
+fn search(residue: &Residue, mut reached: impl FnMut(u64, bool)) {
+    let mut stops = stops(residue);
+    if stops.first().is_none_or(|stop| stop.open == 0) {
+        return reached(0, stops.is_empty());
+    }
+    stops.push(Stop { open: 0, step: 1 });
+    let board = Partial { free_rows: residue.rows, rising: 0, falling: 0 };
+    backtrack(Node { board, untried: stops[0].open, path: 0, stop: 0 }, |node, stack| {
+        let (here, next) = (stops[node.stop], stops[node.stop + 1]);
+        let queen = node.untried & node.untried.wrapping_neg();
+        let board = node.board.place(queen, here.step);
+        let (untried, path) =
+            (board.open() & next.open, node.path << 6 | u64::from(queen.trailing_zeros()));
+        stack.push_if(node.untried != queen, Node { untried: node.untried ^ queen, ..node });
+        stack.push_if(untried != 0, Node { board, untried, path, stop: node.stop + 1 });
+        reached(path, board.free_rows == 0);
+    });
 }
 
-/// Calls `found` with the row of each stop, for each solution in lexicographic order.
-pub(super) fn visit(
-    stops: &[Stop],
-    partial: Partial,
-    rows: &mut Vec<u32>,
-    found: &mut impl FnMut(&[u32]),
-) {
-    let Some((stop, later)) = stops.split_first() else { return found(rows) };
-    for row in bits(partial.open() & stop.open) {
-        let child = partial.place(1 << row, stop.step);
-        if later.first().is_none_or(|next| child.open() & next.open != 0) {
-            rows.push(row as u32);
-            visit(later, child, rows, found);
-            rows.pop();
+/// The caller keeps the free columns few enough for their factorial to fit a `u64`.
+pub(super) fn count(residue: &Residue) -> u64 {
+    let mut solutions = 0;
+    search(residue, |_, solved| solutions += u64::from(solved));
+    solutions
+}
+
+/// Completes `rows` in each way, in lexicographic order, for up to [`MAX_LISTED`] free columns.
+pub(super) fn list(residue: &Residue, mut rows: [u8; 64], mut found: impl FnMut(&[u8])) {
+    let mut paths = Vec::new();
+    search(residue, |path, solved| {
+        if solved {
+            paths.push(path);
         }
+    });
+    paths.sort_unstable();
+    let columns: Vec<usize> = bits(residue.columns).collect();
+    for path in paths {
+        for (later, &column) in columns.iter().rev().enumerate() {
+            rows[column] = (path >> (6 * later)) as u8 % 64;
+        }
+        found(&rows[..residue.size]);
     }
 }

@@ -44,7 +44,7 @@ pub(super) enum Outcome {
 
 /// A depth-first search that writes its queens into `rows`.
 pub(super) struct Search {
-    pub rows: Vec<u32>,
+    pub rows: [u8; 64],
     pub nodes_left: u64,
     /// Which of a line's squares is tried first.
     pub random: Option<fastrand::Rng>,
@@ -63,7 +63,7 @@ impl Search {
             .map_or(0, |random| random.usize(..=tightest_line(residue).count()));
         let wrapped = (skipped > 0).then(|| tightest_line(residue).take(skipped));
         for queen in tightest_line(residue).skip(skipped).chain(wrapped.into_iter().flatten()) {
-            self.rows[queen.column] = queen.row as u32;
+            self.rows[queen.column] = queen.row as u8;
             match self.run(&residue.with(queen)) {
                 Outcome::Hopeless => {}
                 outcome => return outcome,
@@ -96,9 +96,9 @@ pub(super) fn has_matching(residue: &Residue) -> bool {
 }
 
 /// The row of each placed queen, and 0 in the free columns.
-pub(super) fn placed_rows(board: &Board) -> Vec<u32> {
-    let mut rows = vec![0; board.size()];
-    board.queens().for_each(|queen| rows[queen.column] = queen.row as u32);
+pub(super) fn placed_rows(board: &Board) -> [u8; 64] {
+    let mut rows = [0; 64];
+    board.queens().for_each(|queen| rows[queen.column] = queen.row as u8);
     rows
 }
 
@@ -124,7 +124,7 @@ pub fn solve(board: &Board) -> Option<Solution> {
     loop {
         search.nodes_left = budget;
         match search.run(&residue) {
-            Outcome::Found => return Some(Solution(search.rows)),
+            Outcome::Found => return Some(Solution::from_search(&search.rows[..board.size()])),
             Outcome::Hopeless => return None,
             Outcome::OutOfNodes => budget = budget.saturating_add(budget / 2),
         }

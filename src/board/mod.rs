@@ -7,7 +7,6 @@ mod text;
 
 pub(crate) use residue::Residue;
 pub use solution::Solution;
-pub(crate) use solution::class_size_if_least;
 pub use square::Square;
 
 use crate::error::{Error, check_size};

@@ -27,6 +27,10 @@ impl Residue {
         board.queens().fold(residue, |residue, queen| residue.with(queen))
     }
 
+    pub fn is_empty_board(&self) -> bool {
+        *self == Self::empty(self.size)
+    }
+
     pub fn queens_left(&self) -> usize {
         self.columns.count_ones() as usize
     }

@@ -15,7 +15,7 @@ use std::fmt;
 /// # Ok::<(), queencount::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Solution(pub(crate) Vec<u32>);
+pub struct Solution(Vec<u32>);
 
 impl Solution {
     pub(crate) const MAX_SIZE: usize = 10_000_000;
@@ -41,6 +41,10 @@ impl Solution {
             }
         }
         Ok(unchecked)
+    }
+
+    pub(crate) fn from_search(rows: &[u8]) -> Self {
+        Self(rows.iter().map(|&row| row.into()).collect())
     }
 
     /// One solution of the empty board, in linear time, for n up to 10⁷.
@@ -81,24 +85,16 @@ impl Solution {
 
     /// Whether it is the lexicographically least of its turned and mirrored images.
     pub fn is_canonical(&self) -> bool {
-        class_size_if_least(&self.queens().collect::<Vec<_>>(), self.0.len()).is_some()
+        let size = self.0.len();
+        let mut image = vec![0; size];
+        (1..8).all(|symmetry| {
+            for queen in self.queens() {
+                let Square { column, row } = queen.images(size)[symmetry];
+                image[column] = row as u32;
+            }
+            image >= self.0
+        })
     }
-}
-
-/// How many different images the sorted `queens` have, if none of them sorts earlier.
-pub(crate) fn class_size_if_least(queens: &[Square], size: usize) -> Option<u32> {
-    let mut fixing = 1;
-    let mut image = Vec::with_capacity(queens.len());
-    for symmetry in 1..8 {
-        image.clear();
-        image.extend(queens.iter().map(|queen| queen.images(size)[symmetry]));
-        image.sort_unstable();
-        if image[..] < *queens {
-            return None;
-        }
-        fixing += u32::from(image == queens);
-    }
-    Some(8 / fixing)
 }
 
 impl fmt::Display for Solution {

@@ -105,7 +105,7 @@ impl Job {
     pub fn scheme(&self) -> &'static str {
         match &self.plan {
             Plan::Split(_) => "row-sets-1",
-            Plan::Backtrack(backtrack) if backtrack.has_frames() => "frames-1",
+            Plan::Backtrack(backtrack) if backtrack.is_reduced() => "frames-1",
             Plan::Backtrack(_) => "openings-1",
         }
     }
@@ -120,7 +120,7 @@ impl Job {
     /// The engine's chunks come first. Where Burnside's lemma gives the distinct count, one for
     /// the quarter turn and several for the half turn follow.
     pub fn chunks(&self) -> usize {
-        let by_frames = matches!(&self.plan, Plan::Backtrack(backtrack) if backtrack.has_frames());
+        let by_frames = matches!(&self.plan, Plan::Backtrack(backtrack) if backtrack.is_reduced());
         let turns =
             if self.distinct && !by_frames { 1 + symmetric::half_turn_parts(self.size) } else { 0 };
         self.engine_chunks() + turns

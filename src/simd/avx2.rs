@@ -69,6 +69,7 @@ unsafe impl Simd for Avx2 {
         fn xor(self, a: Vector, b: Vector) -> Vector = _mm256_xor_si256(a, b);
         fn and_not(self, a: Vector, b: Vector) -> Vector = _mm256_andnot_si256(b, a);
         fn add32(self, a: Vector, b: Vector) -> Vector = _mm256_add_epi32(a, b);
+        fn min32(self, a: Vector, b: Vector) -> Vector = _mm256_min_epu32(a, b);
         fn shift_left32(self, a: Vector, count: u32) -> Vector = _mm256_sllv_epi32(a, self.splat32(count));
         fn shift_right32(self, a: Vector, count: u32) -> Vector = _mm256_srlv_epi32(a, self.splat32(count));
         fn nonzero32(self, a: Vector) -> u32 =

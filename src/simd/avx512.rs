@@ -69,6 +69,7 @@ impl Avx512 {
 unsafe impl Simd for Avx512 {
     type Vector = Vector;
     const REACH: usize = 32;
+    const COUNTS_FAST: bool = true;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -90,6 +91,7 @@ unsafe impl Simd for Avx512 {
         fn xor(self, a: Vector, b: Vector) -> Vector = _mm512_xor_si512(a, b);
         fn and_not(self, a: Vector, b: Vector) -> Vector = _mm512_andnot_si512(b, a);
         fn add32(self, a: Vector, b: Vector) -> Vector = _mm512_add_epi32(a, b);
+        fn min32(self, a: Vector, b: Vector) -> Vector = _mm512_min_epu32(a, b);
         fn shift_left32(self, a: Vector, count: u32) -> Vector =
             _mm512_sllv_epi32(a, _mm512_set1_epi32(count as i32));
         fn shift_right32(self, a: Vector, count: u32) -> Vector =
@@ -154,6 +156,11 @@ unsafe impl Simd for Avx512 {
     }
 
     /// GFNI reverses the keys within each byte.
+    #[inline(always)]
+    fn key_of_bit(bit: usize) -> usize {
+        bit ^ 7
+    }
+
     #[inline(always)]
     fn first_keys(count: u32) -> u16 {
         ((0xffff_0000_u32 >> count) as u16).swap_bytes()

@@ -63,6 +63,8 @@ pub(crate) unsafe trait Simd: Copy + Send + Sync {
     const REACH: usize;
     /// Whether packing lanes is fast enough for a batched search to beat a scalar one.
     const PACKS_FAST: bool = true;
+    /// Whether one instruction counts bits.
+    const COUNTS_FAST: bool = false;
 
     /// Runs `work` with the instruction set enabled. Mark the closure `#[inline(always)]`.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
@@ -83,6 +85,14 @@ pub(crate) unsafe trait Simd: Copy + Send + Sync {
         unsafe { to.as_mut_ptr().cast::<Self::Vector>().write_unaligned(vector) }
     }
 
+    /// The 16-bit lanes of some vectors, one after another.
+    #[inline(always)]
+    fn lanes16(vectors: &[Self::Vector]) -> &[u16] {
+        const { assert!(align_of::<Self::Vector>() >= 2) };
+        // SAFETY: the length covers the same bytes, which are aligned and have no padding.
+        unsafe { std::slice::from_raw_parts(vectors.as_ptr().cast(), vectors.len() * Self::LANES) }
+    }
+
     #[inline(always)]
     fn splat32(self, value: u32) -> Self::Vector {
         self.load(&[value; MAX_LANES / 2])
@@ -101,12 +111,17 @@ pub(crate) unsafe trait Simd: Copy + Send + Sync {
 
     /// Wraps.
     fn add32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn min32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// For `count` below 32.
     fn shift_left32(self, a: Self::Vector, count: u32) -> Self::Vector;
     /// For `count` below 32.
     fn shift_right32(self, a: Self::Vector, count: u32) -> Self::Vector;
     /// A bit for each lane that is not zero.
     fn nonzero32(self, a: Self::Vector) -> u32;
+    #[inline(always)]
+    fn is_zero(self, a: Self::Vector) -> bool {
+        self.nonzero32(a) == 0
+    }
     /// Moves the lanes named by `keep` to the front. The rest are unspecified.
     fn pack32(self, a: Self::Vector, keep: u32) -> Self::Vector;
 
@@ -146,6 +161,12 @@ pub(crate) unsafe trait Simd: Copy + Send + Sync {
         bytes: usize,
         out: &mut [Self::Vector; 64],
     );
+
+    /// Which of a lane's 16 keys a bit of it stands for.
+    #[inline(always)]
+    fn key_of_bit(bit: usize) -> usize {
+        bit % 8 * 2 + ((bit / 8) ^ usize::from(cfg!(target_endian = "big")))
+    }
 
     /// The bits of a lane that hold its first `count` keys, for `count` up to 16.
     #[inline(always)]

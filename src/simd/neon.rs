@@ -39,6 +39,7 @@ impl Neon {
 unsafe impl Simd for Neon {
     type Vector = Vector;
     const REACH: usize = 8;
+    const COUNTS_FAST: bool = true;
 
     /// NEON is part of the target's baseline, so there is nothing to enable.
     #[inline(never)]
@@ -52,6 +53,7 @@ unsafe impl Simd for Neon {
         fn xor(self, a: Vector, b: Vector) -> Vector = veorq_u32(a, b);
         fn and_not(self, a: Vector, b: Vector) -> Vector = vbicq_u32(a, b);
         fn add32(self, a: Vector, b: Vector) -> Vector = vaddq_u32(a, b);
+        fn min32(self, a: Vector, b: Vector) -> Vector = vminq_u32(a, b);
         fn shift_left32(self, a: Vector, count: u32) -> Vector = vshlq_u32(a, vdupq_n_s32(count as i32));
         fn shift_right32(self, a: Vector, count: u32) -> Vector = vshlq_u32(a, vdupq_n_s32(-(count as i32)));
         fn nonzero32(self, a: Vector) -> u32 =

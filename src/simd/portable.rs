@@ -70,6 +70,11 @@ unsafe impl<const SEGMENTS: usize> Simd for Portable<SEGMENTS> {
     }
 
     #[inline(always)]
+    fn min32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+        each32(a, b, u32::min)
+    }
+
+    #[inline(always)]
     fn shift_left32(self, a: Self::Vector, count: u32) -> Self::Vector {
         each32(a, a, |a, _| a << count)
     }
@@ -82,6 +87,11 @@ unsafe impl<const SEGMENTS: usize> Simd for Portable<SEGMENTS> {
     #[inline(always)]
     fn nonzero32(self, a: Self::Vector) -> u32 {
         a.as_flattened().iter().rfold(0, |mask, &lane| 2 * mask + u32::from(lane != 0))
+    }
+
+    #[inline(always)]
+    fn is_zero(self, a: Self::Vector) -> bool {
+        a.iter().all(|&segment| cast::<_, u128>(segment) == 0)
     }
 
     #[inline(always)]

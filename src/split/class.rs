@@ -20,7 +20,7 @@ pub(super) enum Symmetry {
 impl Symmetry {
     pub fn of(residue: &Residue) -> Self {
         let (size, odd) = (residue.size, residue.size % 2 == 1);
-        match size >= 2 && *residue == Residue::empty(size) {
+        match size >= 2 && residue.is_empty_board() {
             true if odd => Self::EmptyOdd,
             true => Self::EmptyEven,
             false if odd && residue.is_own_mirror_image() => Self::Mirror,
@@ -37,6 +37,8 @@ pub(super) struct Class {
     pub columns: [Vec<Set>; 2],
     /// The color with more queens.
     pub heavy: Color,
+    /// How many more free queens the heavy color has.
+    pub crowding: usize,
     symmetry: Symmetry,
     /// Whether each set ranks with its complement, which stands at the opposite end.
     balanced: bool,
@@ -90,6 +92,7 @@ impl Class {
                 rows: [a.get(even)?.clone(), b.get(odd)?.clone()],
                 columns: [c.get(even)?.clone(), d.get(odd)?.clone()],
                 heavy: if lead.is_ge() { Color::White } else { Color::Black },
+                crowding: (2 * (even + odd)).abs_diff(board.residue.queens_left()),
                 symmetry,
                 balanced: symmetry == Symmetry::EmptyEven && lead.is_eq(),
                 even_width: board.columns[0].len(),
@@ -150,7 +153,14 @@ impl Class {
     /// No weight is larger.
     pub const MAX_WEIGHT: u16 = 12;
 
+    pub fn weights(&self, [a, b]: [usize; 2], c: Range<usize>, d_ties: bool, out: &mut [u16]) {
+        for (weight, c) in out.iter_mut().zip(c) {
+            *weight = self.weight([a, b, c], d_ties);
+        }
+    }
+
     /// The weight of a term inside the span of `a`.
+    #[inline(always)]
     pub fn weight(&self, [a, b, c]: [usize; 3], d_ties: bool) -> u16 {
         let images = |set: Set| 1 + u16::from(set != reversed(set, self.even_width));
         match self.symmetry {

@@ -38,43 +38,67 @@ fn extend<S: Simd>(
     size
 }
 
+/// The sets of `size` lines out of `width`, in rising order. `size` is at least 1.
+fn subsets(width: usize, size: usize) -> impl Iterator<Item = usize> {
+    let next = |set: &usize| {
+        let carried = set + (1 << set.trailing_zeros());
+        Some(carried | (carried ^ set) >> (set.trailing_zeros() + 2))
+    };
+    std::iter::successors(Some((1 << size) - 1), next).take_while(move |set| set >> width == 0)
+}
+
 impl Inner {
     /// Each set's placements are those of a smaller set, with one more queen.
     pub fn new<S: Simd>(simd: S, lattice: Lattice) -> Self {
         let kept_rows = lattice.rows.len().saturating_sub(1).min(MAX_KEPT_ROWS);
         let (mut keys, mut groups) = (vec![0; 1 + SLACK], vec![0..0; 1 << lattice.width]);
         groups[0] = 0..1;
-        let (mut end, mut group) = (1, Vec::new());
-        simd.enter(
-            #[inline(always)]
-            || {
-                for set in (1..groups.len()).filter(|set| set.count_ones() as usize <= kept_rows) {
-                    let mut size = 0;
-                    for (column, queen) in
-                        lattice.rows[set.count_ones() as usize - 1].safe(set as Set, 0)
-                    {
-                        let smaller = &groups[set ^ usize::from(column)];
-                        make_room(&mut group, size + smaller.len());
-                        size = extend(simd, &keys, smaller, queen, &mut group, size);
-                    }
-                    make_room(&mut keys, end + size);
-                    keys[end..end + size].copy_from_slice(&group[..size]);
-                    groups[set] = end as u32..(end + size) as u32;
-                    end += size;
-                }
-            },
-        );
+        let mut end = 1;
+        for (earlier, row) in lattice.rows[..kept_rows].iter().enumerate() {
+            // Each placement so far is tried with each column that it has left free.
+            make_room(
+                &mut keys,
+                end + SLACK
+                    + (end - groups[(1 << earlier) - 1].start as usize) * (lattice.width - earlier),
+            );
+            let (smaller, larger) = keys.split_at_mut(end + SLACK);
+            let (base, groups) = (smaller.len(), &mut groups[..]);
+            end = base
+                + simd.enter(
+                    #[inline(always)]
+                    move || {
+                        let mut size = 0;
+                        for set in subsets(lattice.width, earlier + 1) {
+                            let start = size;
+                            for (column, queen) in row.safe(set as Set, 0) {
+                                size = extend(
+                                    simd,
+                                    smaller,
+                                    &groups[set ^ usize::from(column)],
+                                    queen,
+                                    larger,
+                                    size,
+                                );
+                            }
+                            groups[set] = (base + start) as u32..(base + size) as u32;
+                        }
+                        size
+                    },
+                );
+        }
         Self { lattice, kept_rows, keys, groups }
     }
 
-    /// The whole placements on up to `S::LANES` column sets, a lane for each.
-    pub fn tile<S: Simd>(&self, simd: S, sets: &[Set]) -> Tile {
-        let mut tile = Tile { keys: Vec::new(), starts: [0; MAX_LANES + 1] };
+    /// The whole placements on some column sets. With `tag`, each key also carries its set's
+    /// place among them, from that bit up.
+    pub fn tile<S: Simd>(&self, simd: S, sets: &[Set], tag: Option<u32>) -> Tile {
+        let mut tile = Tile { keys: Vec::new(), starts: vec![0] };
         make_room(&mut tile.keys, (self.lattice.typical_group() * sets.len() as f64) as usize);
         let (rows, mut size) = (&self.lattice.rows[self.kept_rows..], 0);
-        for (lane, &set) in sets.iter().enumerate() {
-            size = self.complete(simd, rows, set, 0, &mut tile.keys, size);
-            tile.starts[lane + 1..].fill(size as u32);
+        for (place, &set) in sets.iter().enumerate() {
+            let tag = tag.map_or(0, |bit| (place as u64) << bit);
+            size = self.complete(simd, rows, set, tag, &mut tile.keys, size);
+            tile.starts.push(size as u32);
         }
         tile
     }
@@ -91,7 +115,7 @@ impl Inner {
         let Some((row, rest)) = rows.split_first() else {
             // A lattice without rows has one placement.
             make_room(out, size + 1);
-            out[size] = 0;
+            out[size] = queens;
             return size + 1;
         };
         simd.enter(
@@ -112,17 +136,26 @@ impl Inner {
     }
 }
 
-/// The inner placements of as many column sets as a vector has lanes.
+/// The inner placements of a run of column sets, set by set.
 pub(super) struct Tile {
     keys: Vec<u64>,
-    starts: [u32; MAX_LANES + 1],
+    starts: Vec<u32>,
 }
 
 impl Tile {
-    /// Its keys, with the lanes outside `wanted` left empty.
-    pub fn lanes(&self, wanted: &Range<usize>) -> Lanes<'_> {
-        let (first, end) = (self.starts[wanted.start], self.starts[wanted.end]);
-        let starts = self.starts.map(|start| start.clamp(first, end) - first);
-        Lanes { keys: &self.keys[first as usize..], starts }
+    /// A lane for each set from `first` on. Those outside `wanted` are left empty.
+    pub fn lanes(&self, first: usize, wanted: &Range<usize>) -> Lanes<'_> {
+        let base = self.starts[first.clamp(wanted.start, wanted.end)];
+        let start =
+            |lane: usize| self.starts[(first + lane).clamp(wanted.start, wanted.end)] - base;
+        Lanes { keys: &self.keys[base as usize..], starts: std::array::from_fn(start) }
+    }
+
+    /// The wanted sets' keys, all in the first lane.
+    pub fn merged(&self, wanted: &Range<usize>) -> Lanes<'_> {
+        let base = self.starts[wanted.start];
+        let mut starts = [self.starts[wanted.end] - base; MAX_LANES + 1];
+        starts[0] = 0;
+        Lanes { keys: &self.keys[base as usize..], starts }
     }
 }

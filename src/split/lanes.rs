@@ -2,8 +2,10 @@
 
 use crate::simd::{KEYS_PER_LANE, MAX_LANES, Simd};
 
+/// The keys filtered in one step.
+const RUN: usize = 32;
 /// Every key buffer has this many spare keys at its end, so that whole vectors can be read.
-pub(super) const SLACK: usize = KEYS_PER_LANE;
+pub(super) const SLACK: usize = RUN;
 
 #[inline(always)]
 pub(super) fn make_room<T: Clone + Default>(buffer: &mut Vec<T>, size: usize) {
@@ -29,35 +31,48 @@ impl Lanes<'_> {
         self.starts[S::LANES] as usize
     }
 
-    /// The keys that `queen` does not attack, each still in its lane.
+    /// Copies out the keys that `queen` does not attack, and returns their lanes' starts.
     ///
     /// One pass packs all lanes together and notes in `marks` what it kept, from which the
     /// new starts follow. A loop for each lane would cost a mispredicted branch each.
     #[inline(always)]
-    pub fn survivors<'a, S: Simd>(
+    pub fn survivors<S: Simd>(
         &self,
         simd: S,
         queen: u64,
-        out: &'a mut Vec<u64>,
-        marks: &mut Vec<(u32, u8)>,
-    ) -> Lanes<'a> {
-        let blocks = self.len::<S>() / 8 + 1;
-        make_room(out, 8 * blocks);
-        make_room(marks, blocks);
+        out: &mut Vec<u64>,
+        marks: &mut Vec<Mark>,
+    ) -> [u32; MAX_LANES + 1] {
+        let runs = self.len::<S>() / RUN + 1;
+        make_room(out, RUN * runs);
+        make_room(marks, runs);
         let (out, mut size) = (&mut out[..], 0);
-        for (keys, mark) in self.keys.as_chunks().0[..blocks].iter().zip(marks.iter_mut()) {
-            let room = out[size..size + 8].first_chunk_mut().expect("the slice has that length");
-            let kept = simd.keep_disjoint(keys, queen, 0, room);
-            *mark = (size as u32, kept);
+        for (keys, mark) in self.keys.as_chunks::<RUN>().0[..runs].iter().zip(marks.iter_mut()) {
+            let room: &mut [u64; RUN] = out[size..].first_chunk_mut().expect("room was made");
+            let mut kept: u32 = 0;
+            for (block, keys) in keys.as_chunks().0.iter().enumerate() {
+                let room = room[kept.count_ones() as usize..]
+                    .first_chunk_mut()
+                    .expect("no more are kept than read");
+                kept |= u32::from(simd.keep_disjoint(keys, queen, 0, room)) << (8 * block);
+            }
+            *mark = Mark { before: size as u32, kept };
             size += kept.count_ones() as usize;
         }
         let mut starts = [0; MAX_LANES + 1];
-        for (new, old) in starts.iter_mut().zip(&self.starts[..=S::LANES]) {
-            let (before, kept) = marks[*old as usize / 8];
-            *new = before + (u32::from(kept) & ((1 << (old % 8)) - 1)).count_ones();
+        for (new, &old) in starts.iter_mut().zip(&self.starts[..=S::LANES]) {
+            let Mark { before, kept } = marks[old as usize / RUN];
+            *new = before + (kept & ((1 << (old as usize % RUN)) - 1)).count_ones();
         }
-        Lanes { keys: out, starts }
+        starts
     }
+}
+
+/// How many keys a filter kept before a run, and a bit for each that it kept of the run.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mark {
+    before: u32,
+    kept: u32,
 }
 
 /// Up to 16 keys for each lane of a vector.
@@ -96,6 +111,21 @@ impl Deal {
                 slice.starts[lane] += used;
                 slice.left[lane] -= used;
             }
+        }
+    }
+
+    /// Ignores the lanes, and leaves no bit idle but at the very end.
+    #[inline(always)]
+    pub fn merged<S: Simd>(&mut self, lanes: &Lanes) {
+        let end = lanes.len::<S>() as u32;
+        self.slices.clear();
+        for first in (0..end).step_by(S::LANES * KEYS_PER_LANE) {
+            let mut slice = Slice::default();
+            for lane in 0..S::LANES {
+                slice.starts[lane] = end.min(first + (lane * KEYS_PER_LANE) as u32);
+                slice.left[lane] = end - slice.starts[lane];
+            }
+            self.slices.push(slice);
         }
     }
 

@@ -11,22 +11,31 @@ mod lattice;
 mod outer;
 mod patch;
 mod reference;
+mod sieve;
+mod sinks;
 mod sweep;
 mod tally;
+mod tuning;
 
 use crate::board::Residue;
 use crate::simd::Simd;
 use crate::work::Work;
 use bound::Spreads;
 use class::{Class, Symmetry};
-use lattice::Checkerboard;
+use lattice::{Checkerboard, Color};
 use patch::Patch;
 use std::ops::Range;
 
 /// One color's diagonals fit a `u64` key.
 pub(crate) const MAX_SIZE: usize = 32;
-/// A chunk has up to this many ranks of `a`, and of `b`. Stored ledgers depend on it.
-const BLOCK: usize = 8;
+
+/// The most ranks of `a` and of `b` in a chunk. Stored ledgers depend on it.
+///
+/// The row sets of a chunk share their lists, which matters most where each row set is quick.
+/// Larger boards need many chunks, to be sharded evenly.
+fn block(size: usize) -> [usize; 2] {
+    if size <= 20 { [16, 32] } else { [8, 16] }
+}
 
 /// A board's terms, cut into chunks by class, then by `a`, then by `b`.
 pub(crate) struct Split {
@@ -51,12 +60,13 @@ impl Split {
         let board = Checkerboard::new(if turn { turned } else { residue.clone() });
         let symmetry = if use_symmetry { Symmetry::of(&board.residue) } else { Symmetry::None };
         let (mut classes, mut strips, mut next) = (Vec::new(), Vec::new(), 0);
+        let [a_block, b_block] = block(residue.size);
         for class in Class::all(&board, symmetry) {
             let counted = class.counted_a();
-            for first in counted.clone().step_by(BLOCK) {
-                let a = first..counted.end.min(first + BLOCK);
+            for first in counted.clone().step_by(a_block) {
+                let a = first..counted.end.min(first + a_block);
                 let b = class.span(a.end - 1).b;
-                let chunks = next..next + b.len().div_ceil(BLOCK);
+                let chunks = next..next + b.len().div_ceil(b_block);
                 next = chunks.end;
                 strips.push(Strip { class: classes.len(), a, b, chunks });
             }
@@ -82,11 +92,32 @@ impl Split {
         patch.class.unit() * reference::count(&patch, work)
     }
 
+    /// A rough guess of the nanoseconds that a vector kernel needs, from each class's middle.
+    pub fn guess_cost(&self) -> f64 {
+        let class_cost = |(class, _): &(Class, Spreads)| {
+            let group = |color: Color, parity: usize| {
+                let sets = &class.rows[Checkerboard::row_parity(color, parity)];
+                self.board.lattice(color, parity, sets[sets.len() / 2]).typical_group()
+            };
+            let groups = [Color::White, Color::Black]
+                .map(|color| (group(color, 0) * group(color, 1)).sqrt());
+            let [[a, b], [c, d]] = [&class.rows, &class.columns]
+                .map(|sets| sets.each_ref().map(|sets| sets.len() as f64));
+            let (placements, all_columns) =
+                (groups[0] + groups[1], (1u32 << self.board.columns[0].len()) as f64);
+            let tables = 1000.0 + c * d * (0.3 + 0.2 * placements);
+            let lists = 10_000.0 + all_columns * (10.0 + 3.0 * placements);
+            a * b * (tables + lists / a.min(b).min(8.0))
+        };
+        self.classes.iter().map(class_cost).sum()
+    }
+
     fn patch(&self, chunk: usize) -> Patch<'_> {
         let strip = &self.strips[self.strips.partition_point(|strip| strip.chunks.end <= chunk)];
         let (class, spreads) = &self.classes[strip.class];
-        let first = strip.b.start + BLOCK * (chunk - strip.chunks.start);
-        let rows = [strip.a.clone(), first..strip.b.end.min(first + BLOCK)];
+        let [_, b_block] = block(self.board.residue.size);
+        let first = strip.b.start + b_block * (chunk - strip.chunks.start);
+        let rows = [strip.a.clone(), first..strip.b.end.min(first + b_block)];
         let columns = class.columns.each_ref().map(|sets| 0..sets.len());
         Patch { board: &self.board, class, spreads, rows, columns }
     }

@@ -1,50 +1,66 @@
 //! Outer placements: one color's queens in odd columns, compiled once and run on many tiles.
 //!
 //! ```text
-//! rows, from the center:   p p p   s   s s   s s
-//!                          prefix  suffix, in bands of up to two rows
+//! rows, from the center:   p p p    h      s s   s s
+//!                          prefix   head   two bands
 //! ```
 //!
-//! The prefixes form a tree, whose queens filter the inner keys. At a leaf, each way to fill a
-//! band gets a bitset mask, and a finish names one mask from each band.
+//! A prefix's queens filter the inner keys. After a whole prefix, a leaf, each way to fill a
+//! band gets a bitset mask. A head's mask stays in registers while its finishes run, and each
+//! finish names one mask from each band.
 
+use super::lanes::make_room;
 use super::lattice::{Lattice, Row, Set};
 use crate::Control;
 use std::ops::Range;
 
-pub(super) const MAX_BANDS: usize = 3;
-/// A diagonal that no key uses.
-const NO_DIAGONAL: u8 = 64;
+/// Two diagonals, or two of a leaf's open squares by their numbers from 1.
+pub(super) type Pair = [u8; 2];
+pub(super) const NO_SQUARE: u8 = 0;
+/// The finishes of a bundle share their second mask, so it is loaded once.
+pub(super) const BUNDLE: usize = 3;
+/// A head with more finishes than this is listed several times.
+pub(super) const MAX_FINISHES: usize = 4096;
+/// A suffix has up to 5 rows of 16 squares.
+const SQUARES: usize = 80;
 const NO_RANK: u16 = u16::MAX;
 
-pub(super) struct Prefix {
-    /// The key of its last queen.
-    pub queen: u64,
-    /// The prefix after its subtree.
-    pub next: usize,
-    /// At a leaf, each band's part of [`Outer::masks`].
-    pub bands: [Range<u32>; MAX_BANDS],
-    /// At a leaf, its part of [`Outer::finishes`].
-    pub finishes: Range<usize>,
+/// A whole prefix.
+pub(super) struct Leaf {
+    /// Its part of [`Outer::queens`].
+    pub queens: Range<usize>,
+    /// Its parts of [`Outer::pairs`]: the diagonals of each open square, then the squares of
+    /// each filling of the first band, and of the second.
+    pub pairs: [Range<usize>; 3],
+    /// Its part of [`Outer::heads`].
+    pub heads: Range<usize>,
+}
+
+pub(super) struct Head {
+    pub squares: Pair,
+    /// Its parts of [`Outer::finishes`]: the bundled ones, and the loose ones.
+    pub bundled: Range<u32>,
+    pub loose: Range<u32>,
 }
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Finish {
     /// Two rows of 16 columns have at most 240 placements, so a byte names one.
-    pub masks: [u8; MAX_BANDS],
+    pub masks: [u8; 2],
     /// The place of the whole placement's column set among those asked for.
     pub set: u16,
 }
 
 #[derive(Default)]
 pub(super) struct Outer {
-    /// In preorder, without dead ends.
-    pub prefixes: Vec<Prefix>,
-    /// The diagonals that each mask must avoid.
-    pub masks: Vec<[u8; 4]>,
+    /// In the order of the search, without dead ends.
+    pub leaves: Vec<Leaf>,
+    /// The key of each queen of each prefix.
+    pub queens: Vec<u64>,
+    pub pairs: Vec<Pair>,
+    pub heads: Vec<Head>,
     pub finishes: Vec<Finish>,
-    pub bands: usize,
-    pub key_bytes: usize,
+    pub has_head_rows: bool,
 }
 
 /// One way to fill a band.
@@ -53,27 +69,30 @@ struct Filling {
     key: u64,
     columns: Set,
     mask: u8,
-    diagonals: [u8; 4],
+    /// Each is 16 times its row in the suffix plus its column, or [`SQUARES`] for none.
+    squares: [u8; 2],
 }
 
+type Entries = [u8; SQUARES + 1];
+
 impl Filling {
+    fn pair(&self, entries: &Entries) -> Pair {
+        self.squares.map(|square| entries[usize::from(square)])
+    }
+
     fn fits(&self, key: u64, columns: Set) -> bool {
         self.key & key | u64::from(self.columns & columns) == 0
     }
 
-    fn all(rows: &[Row]) -> Vec<Self> {
-        let none = Self { diagonals: [NO_DIAGONAL; 4], ..Self::default() };
-        rows.iter().enumerate().fold(vec![none], |shorter, (place, row)| {
+    fn all(suffix: &[Row], band: &[usize]) -> Vec<Self> {
+        let none = Self { squares: [SQUARES as u8; 2], ..Self::default() };
+        band.iter().fold(vec![none], |shorter, &row| {
             let longer = |filling: Self| {
-                row.safe(!filling.columns, filling.key).map(move |(column, key)| {
-                    let mut diagonals = filling.diagonals;
-                    diagonals.as_chunks_mut().0[place] = row.diagonals[column.ilog2() as usize];
-                    Self {
-                        key: filling.key | key,
-                        columns: filling.columns | column,
-                        mask: 0,
-                        diagonals,
-                    }
+                suffix[row].safe(!filling.columns, filling.key).map(move |(column, key)| Self {
+                    key: filling.key | key,
+                    columns: filling.columns | column,
+                    mask: 0,
+                    squares: [filling.squares[1], 16 * row as u8 + column.ilog2() as u8],
                 })
             };
             shorter.into_iter().flat_map(longer).collect()
@@ -92,7 +111,8 @@ fn keep_fitting(from: &[Filling], key: u64, columns: Set, to: &mut Vec<Filling>)
     to.truncate(size);
 }
 
-type Bands = [Vec<Filling>; MAX_BANDS];
+/// The fillings of the two bands, and of the head.
+type Bands = [Vec<Filling>; 3];
 
 /// For each column set, its place among those that are wanted.
 pub(super) struct Places(Vec<u16>);
@@ -109,8 +129,11 @@ impl Places {
 
 struct Compiler<'a> {
     outer: Outer,
+    suffix: &'a [Row],
     places: &'a [u16],
     control: &'a Control,
+    queens: Vec<u64>,
+    loose: [Finish; 256 * BUNDLE],
     fitting: [Vec<Filling>; 2],
 }
 
@@ -118,87 +141,102 @@ impl Outer {
     pub fn new(lattice: &Lattice, suffix_rows: usize, places: &Places, control: &Control) -> Self {
         let (prefix, suffix) =
             lattice.rows.split_at(lattice.rows.len().saturating_sub(suffix_rows));
-        let mut band_rows = suffix.rchunks(2);
+        let mut band_rows = [0, 1, 2, 3, 4][..suffix.len()].rchunks(2);
         let mut bands: Vec<Bands> = vec![Bands::default(); prefix.len() + 1];
-        bands[0] = std::array::from_fn(|_| Filling::all(band_rows.next().unwrap_or_default()));
-        let outer = Self {
-            bands: suffix.len().div_ceil(2).max(2),
-            key_bytes: lattice.size.div_ceil(4),
-            ..Self::default()
+        bands[0] =
+            std::array::from_fn(|_| Filling::all(suffix, band_rows.next().unwrap_or_default()));
+        let outer = Self { has_head_rows: suffix.len() > 4, ..Self::default() };
+        let mut compiler = Compiler {
+            outer,
+            suffix,
+            places: &places.0,
+            control,
+            queens: Vec::new(),
+            loose: [Finish::default(); 256 * BUNDLE],
+            fitting: Default::default(),
         };
-        let mut compiler =
-            Compiler { outer, places: &places.0, control, fitting: Default::default() };
-        compiler.add_prefix(prefix, 0, 0, 0, &mut bands);
+        compiler.add_prefix(prefix, 0, 0, &mut bands);
         compiler.outer
     }
 }
 
 impl Compiler<'_> {
     /// `bands[0]` holds the fillings that fit this prefix. The rest is room for longer prefixes.
-    fn add_prefix(
-        &mut self,
-        rows: &[Row],
-        queen: u64,
-        key: u64,
-        columns: Set,
-        bands: &mut [Bands],
-    ) {
-        let (index, masks, first) =
-            (self.outer.prefixes.len(), self.outer.masks.len(), self.outer.finishes.len());
+    fn add_prefix(&mut self, rows: &[Row], key: u64, columns: Set, bands: &mut [Bands]) {
         let (own, deeper) = bands.split_first_mut().expect("there are bands for every depth");
-        self.outer.prefixes.push(Prefix {
-            queen,
-            next: 0,
-            bands: Default::default(),
-            finishes: 0..0,
-        });
-        if let Some((row, rest)) = rows.split_first() {
-            for (column, queen) in row.safe(!columns, key) {
-                for (from, to) in own.iter().zip(&mut deeper[0]) {
-                    keep_fitting(from, queen, column, to);
-                }
-                self.add_prefix(rest, queen, key | queen, columns | column, deeper);
+        let Some((row, rest)) = rows.split_first() else { return self.add_leaf(key, columns, own) };
+        for (column, queen) in row.safe(!columns, key).take_while(|_| !self.control.is_cancelled())
+        {
+            for (from, to) in own.iter().zip(&mut deeper[0]) {
+                keep_fitting(from, queen, column, to);
             }
-        } else if !self.control.is_cancelled() {
-            self.outer.prefixes[index].bands = self.add_masks(own);
-            self.add_finishes(columns, own);
-        }
-        self.outer.prefixes[index].finishes = first..self.outer.finishes.len();
-        self.outer.prefixes[index].next = self.outer.prefixes.len();
-        if self.outer.finishes.len() == first {
-            self.outer.prefixes.truncate(index);
-            self.outer.masks.truncate(masks);
+            self.queens.push(queen);
+            self.add_prefix(rest, key | queen, columns | column, deeper);
+            self.queens.pop();
         }
     }
 
-    fn add_masks(&mut self, bands: &mut Bands) -> [Range<u32>; MAX_BANDS] {
-        bands.each_mut().map(|band| {
-            let first = self.outer.masks.len() as u32;
-            self.outer.masks.extend(band.iter_mut().enumerate().map(|(mask, filling)| {
+    fn add_leaf(&mut self, key: u64, columns: Set, bands: &mut Bands) {
+        let (pairs, mut entries) = (&mut self.outer.pairs, [NO_SQUARE; SQUARES + 1]);
+        let (first_pair, first_head) = (pairs.len(), self.outer.heads.len());
+        for (place, row) in self.suffix.iter().enumerate() {
+            for column in row.safe(!columns, key).map(|(column, _)| column.ilog2() as usize) {
+                pairs.push(row.diagonals[column]);
+                entries[16 * place + column] = (pairs.len() - first_pair) as u8;
+            }
+        }
+        let squares = first_pair..pairs.len();
+        let [first, second] = [0, 1].map(|band| {
+            pairs.extend(bands[band].iter_mut().enumerate().map(|(mask, filling)| {
                 filling.mask = mask as u8;
-                filling.diagonals
+                filling.pair(&entries)
             }));
-            first..self.outer.masks.len() as u32
-        })
+            pairs.len() - bands[band].len()..pairs.len()
+        });
+        self.add_finishes(columns, bands, &entries);
+        let outer = &mut self.outer;
+        let heads = first_head..outer.heads.len();
+        if heads.is_empty() {
+            return outer.pairs.truncate(first_pair);
+        }
+        let queens = outer.queens.len()..outer.queens.len() + self.queens.len();
+        outer.queens.extend(&self.queens);
+        outer.leaves.push(Leaf { queens, pairs: [squares, first, second], heads });
     }
 
-    fn add_finishes(&mut self, prefix_columns: Set, bands: &Bands) {
-        let mut found = [Finish::default(); 256];
-        for third in &bands[2] {
+    fn add_finishes(&mut self, prefix_columns: Set, bands: &Bands, entries: &Entries) {
+        let (places, finishes) = (self.places, &mut self.outer.finishes);
+        let mut size = self.outer.heads.last().map_or(0, |head| head.loose.end as usize);
+        for head in &bands[2] {
             for (from, to) in bands.iter().zip(&mut self.fitting) {
-                keep_fitting(from, third.key, third.columns, to);
+                keep_fitting(from, head.key, head.columns, to);
             }
-            for second in &self.fitting[1] {
-                let columns = prefix_columns | third.columns | second.columns;
-                let mut size = 0u8;
-                for first in &self.fitting[0] {
-                    let set = self.places[usize::from(columns | first.columns)];
-                    found[usize::from(size)] =
-                        Finish { masks: [first.mask, second.mask, third.mask], set };
-                    // A shared column leaves a set too small to have a place.
-                    size += u8::from((set != NO_RANK) & (first.key & second.key == 0));
+            let [firsts, seconds] = &self.fitting;
+            for seconds in seconds.chunks(MAX_FINISHES / firsts.len().max(1)) {
+                let start = size;
+                make_room(finishes, size + firsts.len() * seconds.len());
+                let (finishes, loose, mut loose_size) = (&mut finishes[..], &mut self.loose, 0);
+                for second in seconds {
+                    let (columns, run) = (prefix_columns | head.columns | second.columns, size);
+                    for first in firsts {
+                        // A shared column leaves a set too small to have a place.
+                        let set = places[usize::from(columns | first.columns)];
+                        finishes[size] = Finish { masks: [first.mask, second.mask], set };
+                        size += usize::from((set != NO_RANK) & (first.key & second.key == 0));
+                    }
+                    let over = (size - run) % BUNDLE;
+                    size -= over;
+                    loose[loose_size..][..BUNDLE - 1]
+                        .copy_from_slice(&finishes[size..][..BUNDLE - 1]);
+                    loose_size += over;
                 }
-                self.outer.finishes.extend_from_slice(&found[..usize::from(size)]);
+                finishes[size..][..loose_size].copy_from_slice(&loose[..loose_size]);
+                let (bundled, loose) =
+                    (start as u32..size as u32, size as u32..(size + loose_size) as u32);
+                size += loose_size;
+                if size > start {
+                    self.outer.heads.push(Head { squares: head.pair(entries), bundled, loose });
+                }
             }
         }
     }

@@ -6,13 +6,16 @@ use super::inner::{Inner, Tile};
 use super::lattice::{Checkerboard, Color, Lattice, Set};
 use super::outer::{Outer, Places};
 use super::reference;
-use super::tally::{Side, Tally, Weights};
-use crate::simd::{MAX_LANES, Simd};
-use crate::work::{Work, lock};
+use super::tally::{Cells, Side, Tally};
+use super::tuning::{MAX_TILE, sparse_width, suffix_rows};
+use crate::Control;
+use crate::simd::Simd;
+use crate::work::{Mode, Work, lock};
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Mutex;
 
-/// The outer placements, 6 bytes each, that several row sets may hold together.
+/// The outer placements, 4 bytes each, that several row sets may hold together.
 const SHARED_BUDGET: f64 = 4e6;
 /// Those that one row set may hold. Past this, each part of `d` filters the inner keys anew.
 const SINGLE_BUDGET: f64 = 20e6;
@@ -37,6 +40,8 @@ struct RowSet {
 /// One color's half of a patch. Each list belongs to one rank of `a` or of `b`.
 struct Lists {
     color: Color,
+    /// The first bit of the tag, if the inner keys carry their column set.
+    tag: Option<u32>,
     inner: Vec<Inner>,
     outer: Vec<Outer>,
 }
@@ -57,7 +62,7 @@ impl Patch<'_> {
         let Some(patch) = self.shrunk_to(&row_sets) else { return 0 };
         match patch.halves_if_too_large() {
             Some(halves) => work.sum_in_turn(2, |half, work| halves[half].count(simd, work)),
-            None => patch.count_tiles(simd, &row_sets, work),
+            None => patch.count_tiles(simd, row_sets, work),
         }
     }
 
@@ -118,33 +123,46 @@ impl Patch<'_> {
         row_set.ranks[parity] - self.rows[parity].start
     }
 
-    fn lists<S: Simd>(&self, simd: S, color: Color, work: &Work) -> Lists {
+    fn lists<S: Simd>(&self, simd: S, color: Color, tag: Option<u32>, work: &Work) -> Lists {
         let sets = self.column_sets(color, 1, self.columns[1].clone());
         let places = Places::new(self.board.columns[1].len(), &sets);
-        let outer = work.map(&self.lattices(color, 1), |lattice| {
-            Outer::new(lattice, suffix_rows::<S>(lattice, sets.len()), &places, work.control())
+        let lattices = self.lattices(color, 0);
+        let outer = work.map(&self.lattices(color, 1), |outer| {
+            let suffix = suffix_rows::<S>(&lattices[0], outer, tag.is_some());
+            Outer::new(outer, suffix, &places, work.control())
         });
-        let inner = work.map(&self.lattices(color, 0), |lattice| Inner::new(simd, lattice.clone()));
-        Lists { color, inner, outer }
+        let inner = work.map(&lattices, |lattice| Inner::new(simd, lattice.clone()));
+        Lists { color, tag, inner, outer }
     }
 
-    fn count_tiles<S: Simd>(&self, simd: S, row_sets: &[RowSet], work: Work) -> u128 {
-        let colors = [self.class.heavy.other(), self.class.heavy];
-        let lists = work.map(&colors, |&color| self.lists(simd, color, &work));
-        let tallies = Mutex::new(Vec::new());
-        let all = &self.columns[0];
-        work.sum(all.len().div_ceil(S::LANES), |index, work| {
-            let first = all.start + index * S::LANES;
-            let lanes = first..all.end.min(first + S::LANES);
+    fn count_tiles<S: Simd>(&self, simd: S, mut row_sets: Vec<RowSet>, work: Work) -> u128 {
+        let (heavy, all) = (self.class.heavy, &self.columns[0]);
+        let sparse_width =
+            sparse_width::<S>(self.board.residue.size, self.class.crowding, all.len());
+        let tag = sparse_width.map(|_| 2 * self.board.residue.size as u32);
+        let sides = [(heavy.other(), None), (heavy, tag)];
+        let lists = work.map(&sides, |&(color, tag)| self.lists(simd, color, tag, &work));
+        let (width, tallies) = (sparse_width.unwrap_or(S::LANES), Mutex::new(Vec::new()));
+        // A run shares the heavy color's inner keys, and its widest row set goes first.
+        let inner = |set: &RowSet| self.list_of(set, heavy, 0);
+        row_sets.sort_by_key(|set| (inner(set), Reverse(set.columns[0].len())));
+        let runs: Vec<&[RowSet]> =
+            row_sets.chunk_by(|one, next| inner(one) == inner(next)).collect();
+        work.sum(all.len().div_ceil(width), |index, work| {
+            let first = all.start + index * width;
+            let ranks = first..all.end.min(first + width);
             let tiles = work.map(&lists, |lists| {
-                let sets = self.column_sets(lists.color, 0, lanes.clone());
-                work.map(&lists.inner, |inner| inner.tile(simd, &sets))
+                let sets = self.column_sets(lists.color, 0, ranks.clone());
+                work.map(&lists.inner, |inner| inner.tile(simd, &sets, lists.tag))
             });
-            work.sum(row_sets.len(), |index, work| {
+            work.sum(runs.len(), |run, work| {
                 let spare = lock(&tallies).pop();
-                let mut tally = spare.unwrap_or_else(|| Tally::new(simd));
-                let sum =
-                    self.count_tile(&row_sets[index], &lanes, &lists, &tiles, &mut tally, work);
+                let mut tally = spare.unwrap_or_else(|| Tally::new(simd, self.board.residue.size));
+                tally.start_run(runs[run].len());
+                let count = |set: &RowSet| {
+                    self.count_tile(set, &ranks, &lists, &tiles, &mut tally, work.control())
+                };
+                let sum = runs[run].iter().map(count).sum();
                 lock(&tallies).push(tally);
                 sum
             })
@@ -154,46 +172,38 @@ impl Patch<'_> {
     fn count_tile<S: Simd>(
         &self,
         row_set: &RowSet,
-        lanes: &Range<usize>,
+        ranks: &Range<usize>,
         lists: &[Lists],
         tiles: &[Vec<Tile>],
         tally: &mut Tally<S>,
-        work: Work,
+        control: &Control,
     ) -> u128 {
         let ([a, b], [c, d]) = (row_set.ranks, &row_set.columns);
-        let c = overlap(c, lanes);
-        if c.is_empty() {
-            return 0;
-        }
+        let c = overlap(c, ranks);
         let [light, heavy] = [0, 1].map(|side| {
             let Lists { color, outer, .. } = &lists[side];
-            let tile = &tiles[side][self.list_of(row_set, *color, 0)];
-            let inner = tile.lanes(&(c.start - lanes.start..c.end - lanes.start));
+            let inner = &tiles[side][self.list_of(row_set, *color, 0)];
             Side { inner, outer: &outer[self.list_of(row_set, *color, 1)] }
         });
-        let mut patterns = [[0; MAX_LANES]; 3];
+        if c.is_empty() || light.outer.leaves.is_empty() || heavy.outer.leaves.is_empty() {
+            return 0;
+        }
+        let wanted = c.start - ranks.start..c.end - ranks.start;
+        let mut patterns = [[0; MAX_TILE]; 3];
         for (pattern, d_ties) in [(1, false), (2, true)] {
-            for rank in c.clone() {
-                patterns[pattern][rank - lanes.start] = self.class.weight([a, b, rank], d_ties);
-            }
+            self.class.weights([a, b], c.clone(), d_ties, &mut patterns[pattern][wanted.clone()]);
         }
         let pattern =
             |rank: usize| u8::from(d.contains(&rank)) << u8::from(self.class.ties(a, rank));
         let rows: Vec<u8> = self.columns[1].clone().map(pattern).collect();
-        tally
-            .dot(&light, &heavy, &Weights { patterns, rows: &rows }, work.control())
-            .unwrap_or_else(|| {
-                let cells = Self { rows: [a..a + 1, b..b + 1], columns: [c, d.clone()], ..*self };
-                reference::count(&cells, work.serial())
-            })
+        let cells = Cells { light, heavy, wanted, patterns, rows: &rows, control };
+        let sum = match lists[1].tag {
+            Some(tag) => tally.sparse_dot(&cells, tag),
+            None => tally.dense_dot(&cells),
+        };
+        sum.unwrap_or_else(|| {
+            let tile = Self { rows: [a..a + 1, b..b + 1], columns: [c, d.clone()], ..*self };
+            reference::count(&tile, Work::new(control, 0.0, Mode::Serial))
+        })
     }
-}
-
-/// The outer rows that bitsets count. A longer suffix filters and transposes less often, but
-/// sweeps more keys.
-fn suffix_rows<S: Simd>(lattice: &Lattice, _sets: usize) -> usize {
-    static T: std::sync::OnceLock<Vec<u8>> = std::sync::OnceLock::new();
-    let t =
-        T.get_or_init(|| std::env::var("SUF").unwrap_or("44444444444444444".into()).into_bytes());
-    (t[lattice.rows.len()] - b'0') as usize
 }

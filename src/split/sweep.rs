@@ -6,195 +6,204 @@
 //! a finish:     popcount(first band's mask & !second's & !third's)
 //! ```
 
-use super::lanes::Slice;
-use super::outer::{Finish, MAX_BANDS, Outer, Prefix};
+use super::lanes::{Deal, Lanes, Slice};
+use super::outer::{BUNDLE, Finish, Head, Leaf, NO_SQUARE, Outer, Pair};
+use super::sieve::{Diagonals, Spared};
 use crate::simd::{KEYS_PER_LANE, MAX_LANES, Simd};
+use std::ops::Range;
 
 /// The slices swept at once. More would push their masks out of the first-level cache.
-pub(super) const MAX_SLICES: usize = 4;
-/// A byte indexes a table without a bounds check. The odd excess keeps the tables' used
-/// fronts from falling on the same cache sets.
-const TABLE: usize = 256 + 21;
-/// A finish adds under 2 · 16 · 2¹⁵ to a 32-bit lane, so this many cannot overflow it.
-const FINISHES_PER_FLUSH: usize = 4096;
+const MAX_SLICES: usize = 4;
 
-type Table<S> = [<S as Simd>::Vector; TABLE];
+/// A bitset in each slice. They lie side by side, which the cache serves faster than apart.
+pub(super) type Mask<S, const SLICES: usize> = [<S as Simd>::Vector; SLICES];
+/// A byte indexes it without a bounds check.
+type Table<S, const SLICES: usize> = [Mask<S, SLICES>; 256];
 
+/// Room for the bitsets of one sweep.
 pub(super) struct Masks<S: Simd> {
-    /// For each diagonal, the placements that use it. Zero past the 64th.
-    used: Box<Table<S>>,
-    /// For each slice: the placements that the first band spares, and those that others attack.
-    bands: Box<[[Table<S>; MAX_BANDS]; MAX_SLICES]>,
-    routes: [S::Vector; MAX_SLICES],
+    simd: S,
+    tables: Vec<S::Vector>,
+}
+
+/// The finishes of one leaf, and the bitsets to run them over.
+pub(super) struct Sweep<'a, S: Simd, const SLICES: usize> {
+    pub keys: &'a [u64],
+    pub slices: &'a [Slice; SLICES],
+    pub heads: &'a [Head],
+    finishes: &'a [Finish],
+    /// The placements that each open square attacks.
+    squares: &'a Table<S, SLICES>,
+    /// Those that each filling of the first band spares.
+    spared: &'a Table<S, SLICES>,
+    /// Those that each filling of the second band attacks.
+    attacked: &'a Table<S, SLICES>,
 }
 
 /// What a sweep does with the matches of each finish.
 pub(super) trait Sink<S: Simd> {
-    /// Whether a slice's keys may sit in another lane than their own.
-    const FOLLOWS_ROUTES: bool;
+    const READS_KEYS: bool = false;
 
-    fn sweep<const SLICES: usize, const BANDS: usize>(
-        &mut self,
+    /// Cuts the keys into slices of the kind that it can read.
+    fn deal(deal: &mut Deal, lanes: &Lanes);
+
+    /// Without `HEAD`, the heads attack nothing.
+    fn sweep<const SLICES: usize, const HEAD: bool>(&mut self, simd: S, sweep: Sweep<S, SLICES>);
+}
+
+#[inline(always)]
+fn either<S: Simd, const SLICES: usize>(
+    simd: S,
+    table: &Table<S, SLICES>,
+    [first, second]: Pair,
+) -> Mask<S, SLICES> {
+    let mut union = table[usize::from(first)];
+    for (union, &other) in union.iter_mut().zip(&table[usize::from(second)]) {
+        *union = simd.or(*union, other);
+    }
+    union
+}
+
+impl<S: Simd, const SLICES: usize> Sweep<'_, S, SLICES> {
+    /// Calls `visit` with each finish of a head, and the placements that they spare together.
+    #[inline(always)]
+    pub fn each<const HEAD: bool>(
+        &self,
         simd: S,
-        masks: &Masks<S>,
-        finishes: &[Finish],
-    );
+        head: &Head,
+        mut visit: impl FnMut(&Finish, Mask<S, SLICES>),
+    ) {
+        let part = |range: &Range<u32>| &self.finishes[range.start as usize..range.end as usize];
+        let by_head = either(simd, self.squares, head.squares);
+        for bundle in part(&head.bundled).as_chunks::<BUNDLE>().0 {
+            let attacked = self.attacked::<HEAD>(simd, &by_head, &bundle[0]);
+            let [first, second, third] = bundle;
+            visit(first, self.spared(simd, &attacked, first));
+            visit(second, self.spared(simd, &attacked, second));
+            visit(third, self.spared(simd, &attacked, third));
+        }
+        for finish in part(&head.loose) {
+            visit(
+                finish,
+                self.spared(simd, &self.attacked::<HEAD>(simd, &by_head, finish), finish),
+            );
+        }
+    }
+
+    /// The placements that one finish and its head spare.
+    #[inline(always)]
+    pub fn matches(&self, simd: S, head: &Head, finish: &Finish) -> Mask<S, SLICES> {
+        let by_head = either(simd, self.squares, head.squares);
+        self.spared(simd, &self.attacked::<true>(simd, &by_head, finish), finish)
+    }
+
+    #[inline(always)]
+    fn attacked<const HEAD: bool>(
+        &self,
+        simd: S,
+        by_head: &Mask<S, SLICES>,
+        finish: &Finish,
+    ) -> Mask<S, SLICES> {
+        let mut attacked = self.attacked[usize::from(finish.masks[1])];
+        for (attacked, &by_head) in attacked.iter_mut().zip(by_head).filter(|_| HEAD) {
+            *attacked = simd.or(*attacked, by_head);
+        }
+        attacked
+    }
+
+    #[inline(always)]
+    fn spared(&self, simd: S, attacked: &Mask<S, SLICES>, finish: &Finish) -> Mask<S, SLICES> {
+        let mut spared = self.spared[usize::from(finish.masks[0])];
+        for (spared, &attacked) in spared.iter_mut().zip(attacked) {
+            *spared = simd.and_not(*spared, attacked);
+        }
+        spared
+    }
 }
 
 impl<S: Simd> Masks<S> {
     pub fn new(simd: S) -> Self {
-        let zeros = [simd.zero(); TABLE];
-        let bands = vec![[zeros; MAX_BANDS]; MAX_SLICES].into_boxed_slice().try_into();
-        let bands = bands.unwrap_or_else(|_| unreachable!("the vector has that length"));
-        Self { used: Box::new(zeros), bands, routes: [simd.zero(); MAX_SLICES] }
+        Self { simd, tables: vec![simd.zero(); 3 * 256 * MAX_SLICES] }
     }
 
-    /// Sweeps a leaf's finishes over 1 to [`MAX_SLICES`] slices.
-    pub fn run(
-        &mut self,
-        simd: S,
-        outer: &Outer,
-        leaf: &Prefix,
-        keys: &[u64],
-        slices: &[Slice],
-        sink: &mut impl Sink<S>,
-    ) {
-        self.build(simd, outer, leaf, keys, slices);
-        let finishes = &outer.finishes[leaf.finishes.clone()];
-        match (slices.len(), outer.bands) {
-            (1, 2) => sink.sweep::<1, 2>(simd, self, finishes),
-            (2, 2) => sink.sweep::<2, 2>(simd, self, finishes),
-            (3, 2) => sink.sweep::<3, 2>(simd, self, finishes),
-            (_, 2) => sink.sweep::<4, 2>(simd, self, finishes),
-            (1, _) => sink.sweep::<1, 3>(simd, self, finishes),
-            (2, _) => sink.sweep::<2, 3>(simd, self, finishes),
-            (3, _) => sink.sweep::<3, 3>(simd, self, finishes),
-            (_, _) => sink.sweep::<4, 3>(simd, self, finishes),
+    /// Sweeps a leaf's finishes over the slices that its prefix spares, in even batches.
+    pub fn run(&mut self, outer: &Outer, leaf: &Leaf, spared: &Spared<S>, sink: &mut impl Sink<S>) {
+        let (mut first, all) = (0, spared.slices.len());
+        for batches_left in (1..=all.div_ceil(MAX_SLICES)).rev() {
+            let batch = Spared {
+                keys: spared.keys,
+                slices: &spared.slices[first..],
+                diagonals: &spared.diagonals[first..],
+            };
+            let size = (all - first).div_ceil(batches_left);
+            match size {
+                1 => self.sweep::<1>(outer, leaf, batch, sink),
+                2 => self.sweep::<2>(outer, leaf, batch, sink),
+                3 => self.sweep::<3>(outer, leaf, batch, sink),
+                _ => self.sweep::<MAX_SLICES>(outer, leaf, batch, sink),
+            }
+            first += size;
         }
     }
 
-    fn build(&mut self, simd: S, outer: &Outer, leaf: &Prefix, keys: &[u64], slices: &[Slice]) {
-        let used = &mut *self.used;
-        for ((slice, tables), route) in slices.iter().zip(&mut *self.bands).zip(&mut self.routes) {
-            let diagonals = used.first_chunk_mut().expect("the table is longer");
-            simd.enter(
-                #[inline(always)]
-                move || simd.transpose(keys, &slice.starts, outer.key_bytes, diagonals),
-            );
-            let used = &*used;
-            simd.enter(
-                #[inline(always)]
-                move || {
-                    *route = simd.load(&slice.route);
-                    let mut present = [0; MAX_LANES];
-                    for (bits, left) in present.iter_mut().zip(&slice.left[..S::LANES]) {
-                        *bits = S::first_keys((*left).min(KEYS_PER_LANE as u32));
-                    }
-                    let present = simd.load(&present);
-                    for (band, table) in tables.iter_mut().enumerate().take(outer.bands) {
-                        let range = &leaf.bands[band];
-                        let masks = &outer.masks[range.start as usize..range.end as usize];
-                        for (mask, &[p, q, r, s]) in table.iter_mut().zip(masks) {
-                            let first = simd.or(used[usize::from(p)], used[usize::from(q)]);
-                            let second = simd.or(used[usize::from(r)], used[usize::from(s)]);
-                            let attacked = simd.or(first, second);
-                            *mask =
-                                if band == 0 { simd.and_not(present, attacked) } else { attacked };
-                        }
-                    }
-                },
-            );
+    fn sweep<const SLICES: usize>(
+        &mut self,
+        outer: &Outer,
+        leaf: &Leaf,
+        batch: Spared<S>,
+        sink: &mut impl Sink<S>,
+    ) {
+        let (simd, keys) = (self.simd, batch.keys);
+        let tables = self.tables.as_chunks_mut::<SLICES>().0.as_chunks_mut::<256>().0;
+        let (Some(slices), Some(diagonals), [squares, spared, attacked, ..]) =
+            (batch.slices.first_chunk(), batch.diagonals.first_chunk(), tables)
+        else {
+            unreachable!("the caller counted the slices, and there is room for the most")
+        };
+        let pairs = leaf.pairs.each_ref().map(|part| &outer.pairs[part.clone()]);
+        let tables = [&mut *squares, &mut *spared, &mut *attacked];
+        simd.enter(
+            #[inline(always)]
+            move || build(simd, slices, diagonals, pairs, tables),
+        );
+        let (heads, finishes) = (&outer.heads[leaf.heads.clone()], &outer.finishes);
+        let sweep = Sweep { keys, slices, heads, finishes, squares, spared, attacked };
+        match outer.has_head_rows {
+            true => sink.sweep::<SLICES, true>(simd, sweep),
+            false => sink.sweep::<SLICES, false>(simd, sweep),
         }
     }
 }
 
 #[inline(always)]
-fn count_matches<S: Simd, const BANDS: usize>(
+fn build<S: Simd, const SLICES: usize>(
     simd: S,
-    tables: &[Table<S>; MAX_BANDS],
-    finish: Finish,
-) -> S::Vector {
-    let mut attacked = tables[1][usize::from(finish.masks[1])];
-    if BANDS > 2 {
-        attacked = simd.or(attacked, tables[2][usize::from(finish.masks[2])]);
-    }
-    simd.start_count(simd.and_not(tables[0][usize::from(finish.masks[0])], attacked))
-}
-
-/// Adds the matches to a table with a row for each outer column set. Cells saturate.
-pub(super) struct Fill<'a, S: Simd>(pub &'a mut [S::Vector]);
-
-impl<S: Simd> Sink<S> for Fill<'_, S> {
-    const FOLLOWS_ROUTES: bool = false;
-
-    fn sweep<const SLICES: usize, const BANDS: usize>(
-        &mut self,
-        simd: S,
-        masks: &Masks<S>,
-        finishes: &[Finish],
-    ) {
-        let (table, bands) = (&mut *self.0, &*masks.bands);
-        simd.enter(
-            #[inline(always)]
-            move || {
-                for &finish in finishes {
-                    let mut matches = simd.zero();
-                    for tables in &bands[..SLICES] {
-                        matches =
-                            simd.add32(matches, count_matches::<S, BANDS>(simd, tables, finish));
-                    }
-                    let row = &mut table[usize::from(finish.set)];
-                    *row = simd.saturating_add16(*row, simd.finish_count16(matches));
-                }
-            },
-        );
-    }
-}
-
-/// Sums the matches, each times its cell of a table. The cells must be below 2¹⁵.
-pub(super) struct Weigh<'a, S: Simd> {
-    pub table: &'a [S::Vector],
-    pub total: u128,
-}
-
-impl<S: Simd> Sink<S> for Weigh<'_, S> {
-    const FOLLOWS_ROUTES: bool = true;
-
-    fn sweep<const SLICES: usize, const BANDS: usize>(
-        &mut self,
-        simd: S,
-        masks: &Masks<S>,
-        finishes: &[Finish],
-    ) {
-        let (table, bands) = (self.table, &*masks.bands);
-        for finishes in finishes.chunks(FINISHES_PER_FLUSH) {
-            self.total += u128::from(simd.enter(
-                #[inline(always)]
-                move || {
-                    let (routes, mut sums) = (masks.routes, [simd.zero(); SLICES]);
-                    for &finish in finishes {
-                        let row = table[usize::from(finish.set)];
-                        for slice in 0..SLICES {
-                            let matches = simd.finish_count16(count_matches::<S, BANDS>(
-                                simd,
-                                &bands[slice],
-                                finish,
-                            ));
-                            sums[slice] = simd.dot_add(
-                                sums[slice],
-                                matches,
-                                simd.shuffle16(row, routes[slice]),
-                            );
-                        }
-                    }
-                    let (mut total, mut lanes) = (0, [0u32; MAX_LANES / 2]);
-                    for sum in sums {
-                        simd.store(sum, &mut lanes);
-                        total += lanes.iter().map(|&lane| u64::from(lane)).sum::<u64>();
-                    }
-                    total
-                },
-            ));
+    slices: &[Slice; SLICES],
+    diagonals: &[Diagonals<S>; SLICES],
+    [open_squares, first_band, second_band]: [&[Pair]; 3],
+    [squares, spared, attacked]: [&mut Table<S, SLICES>; 3],
+) {
+    let mut present = [simd.zero(); SLICES];
+    for (present, slice) in present.iter_mut().zip(slices) {
+        let mut lanes = [0; MAX_LANES];
+        for (bits, left) in lanes.iter_mut().zip(&slice.left[..S::LANES]) {
+            *bits = S::first_keys((*left).min(KEYS_PER_LANE as u32));
         }
+        *present = simd.load(&lanes);
+    }
+    squares[usize::from(NO_SQUARE)] = [simd.zero(); SLICES];
+    for (square, pair) in squares[usize::from(NO_SQUARE) + 1..].iter_mut().zip(open_squares) {
+        for (attacked, used) in square.iter_mut().zip(diagonals) {
+            *attacked = simd.or(used[usize::from(pair[0] % 64)], used[usize::from(pair[1] % 64)]);
+        }
+    }
+    for (mask, &pair) in spared.iter_mut().zip(first_band) {
+        let attacked = either(simd, squares, pair);
+        for slice in 0..SLICES {
+            mask[slice] = simd.and_not(present[slice], attacked[slice]);
+        }
+    }
+    for (mask, &pair) in attacked.iter_mut().zip(second_band) {
+        *mask = either(simd, squares, pair);
     }
 }

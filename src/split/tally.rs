@@ -1,87 +1,158 @@
 //! One tile of one row set: fill the light color's table, then weigh the heavy color against it.
 
 use super::class::Class;
-use super::lanes::{Deal, Lanes};
-use super::outer::Outer;
-use super::sweep::{Fill, MAX_SLICES, Masks, Sink, Weigh};
+use super::inner::Tile;
+use super::lanes::Lanes;
+use super::outer::{Finish, MAX_FINISHES, Outer};
+use super::sieve::Sieve;
+use super::sinks::{Fill, Pick, Weigh};
+use super::sweep::{Masks, Sink};
+use super::tuning::MAX_TILE;
 use crate::Control;
 use crate::simd::{MAX_LANES, Simd};
+use std::ops::Range;
 
-/// One color's placements: inner ones by lane, and outer ones.
+/// One color's placements.
 pub(super) struct Side<'a> {
-    pub inner: Lanes<'a>,
+    pub inner: &'a Tile,
     pub outer: &'a Outer,
 }
 
-/// The weights of a table's cells: a few patterns of lanes, and the pattern of each row.
-pub(super) struct Weights<'a> {
-    pub patterns: [[u16; MAX_LANES]; 3],
+/// The cells of one row set and one tile.
+pub(super) struct Cells<'a> {
+    pub light: Side<'a>,
+    pub heavy: Side<'a>,
+    /// The tile's column sets that count.
+    pub wanted: Range<usize>,
+    /// A few patterns of weights by inner column set.
+    pub patterns: [[u16; MAX_TILE]; 3],
+    /// The pattern of each outer column set.
     pub rows: &'a [u8],
+    pub control: &'a Control,
 }
 
 /// Cells below this stay below 2¹⁵ when they are weighted.
 const SMALL_CELL: u16 = 1 << (i16::MAX as u16 / Class::MAX_WEIGHT).ilog2();
 
+/// Heavy keys are reused for a row set that wants up to this many fewer of their column sets.
+const SPARE_SETS: usize = 3;
+
 /// The buffers of one thread.
 pub(super) struct Tally<S: Simd> {
-    walker: Walker<S>,
-    /// The keys that survive each depth of the prefix tree.
-    levels: Vec<Vec<u64>>,
-    cells: Vec<S::Vector>,
+    simd: S,
+    masks: Masks<S>,
+    light: Sieve<S>,
+    heavy: Sieve<S>,
+    /// The column sets whose keys the heavy sieve holds.
+    heavy_sets: Range<usize>,
+    will_repeat: bool,
+    hits: Box<[Finish; MAX_FINISHES]>,
+    table: Vec<S::Vector>,
     weighted: Vec<S::Vector>,
 }
 
-struct Walker<S: Simd> {
-    simd: S,
-    masks: Masks<S>,
-    deal: Deal,
-    marks: Vec<(u32, u8)>,
+/// Runs every outer placement of a color over the inner ones in `lanes`.
+fn join<S: Simd, K: Sink<S>>(
+    lanes: &Lanes,
+    outer: &Outer,
+    sieve: &mut Sieve<S>,
+    masks: &mut Masks<S>,
+    sink: &mut K,
+    control: &Control,
+) {
+    for leaf in outer.leaves.iter().take_while(|_| lanes.len::<S>() > 0 && !control.is_cancelled())
+    {
+        masks.run(outer, leaf, &sieve.spared::<K>(lanes, &outer.queens[leaf.queens.clone()]), sink);
+    }
 }
 
 impl<S: Simd> Tally<S> {
-    pub fn new(simd: S) -> Self {
-        let walker =
-            Walker { simd, masks: Masks::new(simd), deal: Deal::default(), marks: Vec::new() };
-        Self { walker, levels: vec![Vec::new(); 16], cells: Vec::new(), weighted: Vec::new() }
-    }
-
-    /// The weighted dot product of the two colors' tables, or `None` if a cell outgrew 16 bits.
-    pub fn dot(
-        &mut self,
-        light: &Side,
-        heavy: &Side,
-        weights: &Weights,
-        control: &Control,
-    ) -> Option<u128> {
-        let simd = self.walker.simd;
-        if [light, heavy]
-            .iter()
-            .any(|side| side.inner.len::<S>() == 0 || side.outer.prefixes.is_empty())
-        {
-            return Some(0);
+    pub fn new(simd: S, size: usize) -> Self {
+        Self {
+            simd,
+            masks: Masks::new(simd),
+            light: Sieve::new(simd, size),
+            heavy: Sieve::new(simd, size),
+            heavy_sets: 0..0,
+            will_repeat: false,
+            hits: Box::new([Finish::default(); MAX_FINISHES]),
+            table: Vec::new(),
+            weighted: Vec::new(),
         }
-        self.cells.clear();
-        self.cells.resize(weights.rows.len(), simd.zero());
-        self.walker.walk(
-            light.outer,
-            0,
-            &light.inner,
-            &mut self.levels,
-            &mut Fill(&mut self.cells),
-            control,
-        );
-        self.weigh_cells(heavy, weights, control)
     }
 
-    fn weigh_cells(&mut self, heavy: &Side, weights: &Weights, control: &Control) -> Option<u128> {
-        match self.weight_cells(weights, 0, u16::MAX) {
+    /// Starts a run of row sets whose heavy color has the same inner tile.
+    pub fn start_run(&mut self, row_sets: usize) {
+        (self.heavy_sets, self.will_repeat) = (0..0, row_sets > 1);
+    }
+
+    /// Sets that are not wanted have no weight, so a few more than wanted do no harm.
+    fn cover(&mut self, wanted: &Range<usize>) {
+        let held = &self.heavy_sets;
+        if wanted.start < held.start
+            || wanted.end > held.end
+            || held.len() > wanted.len() + SPARE_SETS
+        {
+            self.heavy_sets = wanted.clone();
+            self.heavy.restart(self.will_repeat);
+        }
+    }
+
+    /// Fills the light color's table, a vector of inner column sets at a time.
+    fn fill(&mut self, cells: &Cells) {
+        let Cells { light, wanted, rows, control, .. } = cells;
+        self.cover(wanted);
+        self.table.clear();
+        self.table.resize(self.heavy_sets.end.div_ceil(S::LANES) * rows.len(), self.simd.zero());
+        for (first, table) in (0..).step_by(S::LANES).zip(self.table.chunks_mut(rows.len())) {
+            self.light.restart(false);
+            let lanes = light.inner.lanes(first, wanted);
+            join(&lanes, light.outer, &mut self.light, &mut self.masks, &mut Fill(table), control);
+        }
+    }
+
+    fn is_saturated(&self) -> bool {
+        let lanes = S::lanes16(&self.table);
+        self.simd.enter(
+            #[inline(always)]
+            || lanes.iter().fold(0, |most, &cell| cell.max(most)) == u16::MAX,
+        )
+    }
+
+    /// The weighted dot product of the two colors' tables, for heavy keys that carry their
+    /// place in the tile from bit `tag` up. `None` if a cell outgrew 16 bits.
+    pub fn sparse_dot(&mut self, cells: &Cells, tag: u32) -> Option<u128> {
+        self.fill(cells);
+        let (table, rows) = (S::lanes16(&self.table), cells.rows);
+        let weight = |key: u64, outer: usize| {
+            let inner = (key >> tag) as usize;
+            let light =
+                table[(inner / S::LANES * rows.len() + outer) * S::LANES + inner % S::LANES];
+            u32::from(light) * u32::from(cells.patterns[usize::from(rows[outer])][inner])
+        };
+        let (lanes, mut sink) = (
+            cells.heavy.inner.merged(&self.heavy_sets),
+            Pick { weight, hits: &mut self.hits, total: 0 },
+        );
+        join(&lanes, cells.heavy.outer, &mut self.heavy, &mut self.masks, &mut sink, cells.control);
+        Some(sink.total).filter(|_| !self.is_saturated())
+    }
+
+    /// The same, for a tile of one vector's width whose keys carry nothing.
+    pub fn dense_dot(&mut self, cells: &Cells) -> Option<u128> {
+        self.fill(cells);
+        self.weigh_table(cells)
+    }
+
+    fn weigh_table(&mut self, cells: &Cells) -> Option<u128> {
+        match self.weight_cells(cells, 0, u16::MAX) {
             0 => Some(0),
-            seen if seen < SMALL_CELL => Some(self.weigh(heavy, control)),
+            seen if seen < SMALL_CELL => Some(self.weigh(cells)),
             _ if self.is_saturated() => None,
             _ => {
                 let by_byte = [0, 8].map(|shift| {
-                    self.weight_cells(weights, shift, 0xff);
-                    self.weigh(heavy, control) << shift
+                    self.weight_cells(cells, shift, 0xff);
+                    self.weigh(cells) << shift
                 });
                 Some(by_byte.iter().sum())
             }
@@ -89,8 +160,8 @@ impl<S: Simd> Tally<S> {
     }
 
     /// Weights the field `cell >> shift & mask` of each cell. Returns the union of the cells' bits.
-    fn weight_cells(&mut self, weights: &Weights, shift: u32, mask: u16) -> u16 {
-        let (simd, cells) = (self.walker.simd, &self.cells[..]);
+    fn weight_cells(&mut self, weights: &Cells, shift: u32, mask: u16) -> u16 {
+        let (simd, cells) = (self.simd, &self.table[..]);
         self.weighted.resize(cells.len(), simd.zero());
         let weighted = &mut self.weighted[..];
         simd.enter(
@@ -110,62 +181,10 @@ impl<S: Simd> Tally<S> {
         )
     }
 
-    fn is_saturated(&self) -> bool {
-        self.cells.iter().any(|&row| {
-            let mut lanes = [0; MAX_LANES];
-            self.walker.simd.store(row, &mut lanes);
-            lanes.contains(&u16::MAX)
-        })
-    }
-
-    fn weigh(&mut self, heavy: &Side, control: &Control) -> u128 {
+    fn weigh(&mut self, cells: &Cells) -> u128 {
         let mut sink = Weigh { table: &self.weighted, total: 0 };
-        self.walker.walk(heavy.outer, 0, &heavy.inner, &mut self.levels, &mut sink, control);
+        let lanes = cells.heavy.inner.lanes(0, &self.heavy_sets);
+        join(&lanes, cells.heavy.outer, &mut self.heavy, &mut self.masks, &mut sink, cells.control);
         sink.total
-    }
-}
-
-impl<S: Simd> Walker<S> {
-    /// Visits the subtree of a prefix, given the keys that it spares.
-    fn walk<K: Sink<S>>(
-        &mut self,
-        outer: &Outer,
-        prefix: usize,
-        lanes: &Lanes,
-        levels: &mut [Vec<u64>],
-        sink: &mut K,
-        control: &Control,
-    ) {
-        let (simd, end) = (self.simd, outer.prefixes[prefix].next);
-        let mut child = prefix + 1;
-        if child == end {
-            let deal = &mut self.deal;
-            simd.enter(
-                #[inline(always)]
-                move || {
-                    if K::FOLLOWS_ROUTES {
-                        deal.packed::<S>(lanes)
-                    } else {
-                        deal.in_place::<S>(lanes)
-                    }
-                },
-            );
-            let slices = &self.deal.slices;
-            for batch in slices.chunks(slices.len().div_ceil(slices.len().div_ceil(MAX_SLICES))) {
-                self.masks.run(simd, outer, &outer.prefixes[prefix], lanes.keys, batch, sink);
-            }
-        }
-        while child < end && !control.is_cancelled() {
-            let (keys, deeper) = levels.split_first_mut().expect("a lattice has at most 16 rows");
-            let (queen, marks) = (outer.prefixes[child].queen, &mut self.marks);
-            let spared = simd.enter(
-                #[inline(always)]
-                move || lanes.survivors(simd, queen, keys, marks),
-            );
-            if spared.len::<S>() > 0 {
-                self.walk(outer, child, &spared, deeper, sink, control);
-            }
-            child = outer.prefixes[child].next;
-        }
     }
 }

@@ -1,0 +1,169 @@
+//! The three things that a sweep can do with its matches.
+
+use super::lanes::{Deal, Lanes};
+use super::outer::{Finish, MAX_FINISHES};
+use super::sweep::{Sink, Sweep};
+use crate::board::bits;
+use crate::simd::{KEYS_PER_LANE, MAX_LANES, Simd};
+
+/// A finish adds under 2 · 16 · 2¹⁵ to a 32-bit lane, so this many cannot overflow it.
+const MAX_UNFLUSHED: usize = MAX_FINISHES;
+
+/// Adds the matches to a table with a row for each outer column set. Cells saturate.
+pub(super) struct Fill<'a, S: Simd>(pub &'a mut [S::Vector]);
+
+impl<S: Simd> Sink<S> for Fill<'_, S> {
+    #[inline(always)]
+    fn deal(deal: &mut Deal, lanes: &Lanes) {
+        deal.in_place::<S>(lanes);
+    }
+
+    fn sweep<const SLICES: usize, const HEAD: bool>(&mut self, simd: S, sweep: Sweep<S, SLICES>) {
+        let table = &mut *self.0;
+        simd.enter(
+            #[inline(always)]
+            move || {
+                for head in sweep.heads {
+                    sweep.each::<HEAD>(
+                        simd,
+                        head,
+                        #[inline(always)]
+                        |finish, matches| {
+                            let mut count = simd.zero();
+                            for bits in matches {
+                                count = simd.add32(count, simd.start_count(bits));
+                            }
+                            let row = &mut table[usize::from(finish.set)];
+                            *row = simd.saturating_add16(*row, simd.finish_count16(count));
+                        },
+                    );
+                }
+            },
+        );
+    }
+}
+
+/// Sums the matches, each times its cell of a table. The cells must be below 2¹⁵.
+pub(super) struct Weigh<'a, S: Simd> {
+    pub table: &'a [S::Vector],
+    pub total: u128,
+}
+
+#[inline(always)]
+fn flush<S: Simd, const SLICES: usize>(simd: S, sums: &mut [S::Vector; SLICES]) -> u128 {
+    let (mut total, mut lanes) = (0, [0u32; MAX_LANES / 2]);
+    for sum in sums {
+        simd.store(std::mem::replace(sum, simd.zero()), &mut lanes);
+        total += lanes[..S::LANES / 2].iter().map(|&lane| u64::from(lane)).sum::<u64>();
+    }
+    total.into()
+}
+
+impl<S: Simd> Sink<S> for Weigh<'_, S> {
+    #[inline(always)]
+    fn deal(deal: &mut Deal, lanes: &Lanes) {
+        deal.packed::<S>(lanes);
+    }
+
+    fn sweep<const SLICES: usize, const HEAD: bool>(&mut self, simd: S, sweep: Sweep<S, SLICES>) {
+        let table = self.table;
+        self.total += simd.enter(
+            #[inline(always)]
+            move || {
+                let (mut total, mut sums, mut unflushed) = (0, [simd.zero(); SLICES], 0);
+                let routes = sweep.slices.each_ref().map(|slice| simd.load(&slice.route));
+                for head in sweep.heads {
+                    let finishes = (head.loose.end - head.bundled.start) as usize;
+                    if unflushed + finishes > MAX_UNFLUSHED {
+                        total += flush(simd, &mut sums);
+                        unflushed = 0;
+                    }
+                    unflushed += finishes;
+                    sweep.each::<HEAD>(
+                        simd,
+                        head,
+                        #[inline(always)]
+                        |finish, matches| {
+                            let row = table[usize::from(finish.set)];
+                            for slice in 0..SLICES {
+                                let count = simd.finish_count16(simd.start_count(matches[slice]));
+                                sums[slice] = simd.dot_add(
+                                    sums[slice],
+                                    count,
+                                    simd.shuffle16(row, routes[slice]),
+                                );
+                            }
+                        },
+                    );
+                }
+                total + flush(simd, &mut sums)
+            },
+        );
+    }
+}
+
+/// Sums a weight for each match, one by one. Where matches are rare that beats counting them:
+/// a finish costs only a test for zero, and the keys need no padding to keep their lanes.
+pub(super) struct Pick<'a, F> {
+    /// Takes the inner key, and the place of the outer column set.
+    pub weight: F,
+    pub hits: &'a mut [Finish; MAX_FINISHES],
+    pub total: u128,
+}
+
+impl<S: Simd, F: Fn(u64, usize) -> u32> Sink<S> for Pick<'_, F> {
+    const READS_KEYS: bool = true;
+
+    #[inline(always)]
+    fn deal(deal: &mut Deal, lanes: &Lanes) {
+        deal.merged::<S>(lanes);
+    }
+
+    fn sweep<const SLICES: usize, const HEAD: bool>(&mut self, simd: S, sweep: Sweep<S, SLICES>) {
+        let (weight, hits) = (&self.weight, &mut *self.hits);
+        self.total += simd.enter(
+            #[inline(always)]
+            move || {
+                let (mut total, keys) = (0, &sweep.keys[sweep.slices[0].starts[0] as usize..]);
+                for head in sweep.heads {
+                    // Noting the hits for later spares a mispredicted branch on each.
+                    let mut size = 0;
+                    sweep.each::<HEAD>(
+                        simd,
+                        head,
+                        #[inline(always)]
+                        |finish, matches| {
+                            let mut any = simd.zero();
+                            for bits in matches {
+                                any = simd.or(any, bits);
+                            }
+                            hits[size % MAX_FINISHES] = *finish;
+                            size += usize::from(!simd.is_zero(any));
+                        },
+                    );
+                    for finish in &hits[..size] {
+                        let matches = sweep.matches(simd, head, finish);
+                        total +=
+                            sum_matches(simd, &matches, |key| weight(keys[key], finish.set.into()));
+                    }
+                }
+                total
+            },
+        );
+    }
+}
+
+/// Sums the weight of each key whose bit is set, given the key's place.
+#[inline(always)]
+fn sum_matches<S: Simd>(simd: S, matches: &[S::Vector], weight: impl Fn(usize) -> u32) -> u128 {
+    let (lanes, mut nonzero, mut total) = (S::lanes16(matches), 0, 0);
+    for (slice, &bits) in matches.iter().enumerate() {
+        nonzero |= u64::from(simd.nonzero32(bits)) << (slice * S::LANES / 2);
+    }
+    for lane in bits(nonzero).map(|pair| 2 * pair) {
+        for bit in bits(u64::from(lanes[lane]) | u64::from(lanes[lane + 1]) << 16) {
+            total += u64::from(weight((lane + bit / 16) * KEYS_PER_LANE + S::key_of_bit(bit % 16)));
+        }
+    }
+    total.into()
+}
