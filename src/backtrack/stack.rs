@@ -33,7 +33,7 @@ pub(super) fn backtrack<T: Copy>(root: T, mut visit: impl FnMut(T, &mut Top<T>))
             stack.resize(2 * stack.len(), root);
         }
         let slots: &mut [T; ROOM] = stack[size..].first_chunk_mut().expect("room was made");
-        let nodes: [T; AT_ONCE] = std::array::from_fn(|place| slots[place]);
+        let nodes: [T; AT_ONCE] = *slots.first_chunk().expect("the top is longer");
         let mut top = Top { slots, pushed: 0 };
         for &node in &nodes[..taken] {
             visit(node, &mut top);
