@@ -1,0 +1,200 @@
+//! `queencount count`
+
+use super::options::{Constraints, Method};
+use super::progress::Watch;
+use super::report::{Asked, Format, Printer, count_fields};
+use super::{note, print, sizes};
+use crate::ledger::{Header, Shard, Spec, Writer};
+use crate::render::records::record;
+use crate::render::units;
+use anyhow::{Context, Result, ensure};
+use cpu_time::ProcessTime;
+use queencount::internal::Job;
+use queencount::{Board, Control, Count, Counter, Engine};
+use rayon::ThreadPool;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+/// Count the solutions for one n, a range, or a board
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  queencount count 8 --distinct
+  queencount count 4..12 --format csv
+  queencount count 8 --place b4,d5
+  queencount count 26 --ledger part-7.ledger --shard 7/64")]
+pub struct Args {
+    /// The size, or an inclusive range such as 4..12: up to 32, or 64 with queens or blocks
+    #[arg(value_name = "N", value_parser = sizes::sizes, allow_negative_numbers = true)]
+    sizes: Option<RangeInclusive<usize>>,
+    /// Count turned and mirrored solutions as one
+    #[arg(long)]
+    distinct: bool,
+    /// Print the total, the distinct count, and the classes of 2, 4 and 8 solutions
+    #[arg(long)]
+    classes: bool,
+    #[command(flatten)]
+    method: Method,
+    /// How to print the result
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    format: Format,
+    /// Report wall time, CPU time and solutions a second, on stderr
+    #[arg(long)]
+    time: bool,
+    /// Record each finished chunk in FILE, and resume from it if it exists
+    #[arg(long, value_name = "FILE", help_heading = "Long runs")]
+    ledger: Option<PathBuf>,
+    /// Count only shard I of K, from 1; `queencount merge` adds the shards up
+    #[arg(long, value_name = "I/K", requires = "ledger", help_heading = "Long runs")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    constraints: Constraints,
+}
+
+struct Stopwatch(Instant, ProcessTime);
+
+impl Stopwatch {
+    fn start() -> Self {
+        Self(Instant::now(), ProcessTime::now())
+    }
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        ensure!(
+            self.format != Format::Bfile || !(self.classes || self.shard.is_some()),
+            "a b-file has one whole count a line: with --classes or --shard, choose another format"
+        );
+        let boards = self.constraints.boards(self.sizes.as_ref())?;
+        let mut printer = Printer::new(self.format, boards.len() > 1);
+        if let Some(path) = &self.ledger {
+            ensure!(boards.len() == 1, "a ledger holds one count: give one n");
+            return self.run_with_ledger(&boards[0], path, &mut printer);
+        }
+        if let [_, .., largest] = &boards[..] {
+            Job::new(&self.counter(), largest)?;
+        }
+        let mut pool: Option<ThreadPool> = None;
+        for board in &boards {
+            let (stopwatch, control) = (Stopwatch::start(), Control::new());
+            let job = Job::new(&self.counter(), board)?;
+            if pool.is_none() && !job.is_tiny() {
+                pool = Some(self.method.threads.pool()?);
+            }
+            let (count, threads) = match pool.as_ref().filter(|_| !job.is_tiny()) {
+                None => (job.count(&control)?, 1),
+                Some(pool) => {
+                    let watch = Watch {
+                        label: format!("n = {}", board.size()),
+                        unsaved: true,
+                        ..Watch::default()
+                    };
+                    (
+                        watch.run(&control, || pool.install(|| job.count(&control)))?,
+                        pool.current_num_threads(),
+                    )
+                }
+            };
+            self.report(board, &count, threads, &stopwatch, true, &mut printer)?;
+        }
+        Ok(())
+    }
+
+    fn counter(&self) -> Counter {
+        self.method.counter().distinct(self.distinct || self.classes)
+    }
+
+    /// `whole` is false if earlier runs did part of the work.
+    fn report(
+        &self,
+        board: &Board,
+        count: &Count,
+        threads: usize,
+        stopwatch: &Stopwatch,
+        whole: bool,
+        printer: &mut Printer,
+    ) -> Result<()> {
+        let (wall, cpu) =
+            (stopwatch.0.elapsed().as_secs_f64(), stopwatch.1.elapsed().as_secs_f64());
+        let asked = match (self.classes, self.distinct) {
+            (true, _) => Asked::Classes,
+            (_, true) => Asked::Distinct,
+            _ => Asked::All,
+        };
+        let mut fields = count_fields(board.size(), count, asked);
+        let kernel = count.kernel();
+        fields.extend(record! { "kernel": kernel.to_string(), "threads": threads, "seconds": wall, "cpu_seconds": cpu });
+        printer.print(&fields)?;
+        if self.time {
+            let rate = match whole {
+                true => format!("{} solutions/s", units::rate(count.total() as f64, wall)),
+                false => "resumed".into(),
+            };
+            note(format_args!(
+                "n = {}: {} wall, {} CPU, {rate} ({}, {kernel}, {})",
+                board.size(),
+                units::time(wall),
+                units::time(cpu),
+                count.engine(),
+                units::counted(threads, "thread"),
+            ));
+        }
+        Ok(())
+    }
+
+    fn run_with_ledger(&self, board: &Board, path: &Path, printer: &mut Printer) -> Result<()> {
+        static CONTROL: std::sync::LazyLock<Control> = std::sync::LazyLock::new(Control::new);
+        let (stopwatch, pool) = (Stopwatch::start(), self.method.threads.pool()?);
+        // A resume keeps its engine, whatever this release would choose.
+        let engine = match self.method.engine {
+            Engine::Auto => Header::of_file(path).map_or(Engine::Auto, |header| header.spec.engine),
+            chosen => chosen,
+        };
+        let job = Job::new(&self.counter().engine(engine), board)
+            .or_else(|_| Job::new(&self.counter(), board))?;
+        let spec = Spec::new(&job, board, !self.method.no_symmetry, self.distinct || self.classes);
+        let header = Header { spec, shard: self.shard.unwrap_or(Shard::WHOLE) };
+        let mut writer = Writer::open(path, &header)?;
+        writer.ledger.warnings.iter().for_each(note);
+        let (missing, all) =
+            (writer.ledger.missing(header.shard), header.shard.chunks(job.chunks()).count());
+        if !missing.is_empty() {
+            if missing.len() < all {
+                note(format_args!("resuming: {} of {all} chunks are done", all - missing.len()));
+            }
+            ctrlc::set_handler(|| CONTROL.cancel())?;
+            let head_start = 1.0 - missing.len() as f64 / all as f64;
+            let watch =
+                Watch { label: format!("n = {}", board.size()), head_start, unsaved: false };
+            watch.run(&CONTROL, || writer.record(&job, &missing, &pool, &CONTROL)).with_context(
+                || {
+                    let done = all - writer.ledger.missing(header.shard).len();
+                    format!(
+                        "stopped with {done} of {all} chunks in {}; the same command resumes",
+                        path.display()
+                    )
+                },
+            )?;
+        }
+        let Some(shard) = self.shard else {
+            let count = job.finish(writer.ledger.sum())?;
+            return self.report(
+                board,
+                &count,
+                pool.current_num_threads(),
+                &stopwatch,
+                missing.len() == all,
+                printer,
+            );
+        };
+        let seconds = stopwatch.0.elapsed().as_secs_f64();
+        if self.time {
+            let cpu = units::time(stopwatch.1.elapsed().as_secs_f64());
+            note(format_args!("shard {shard}: {} wall, {cpu} CPU", units::time(seconds)));
+        }
+        match self.format {
+            Format::Text => print(format!("shard {shard} is done; `queencount merge` gives the total\n")),
+            _ => printer.print(&record! { "n": board.size(), "shard": shard.to_string(), "chunks": all, "seconds": seconds }),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The command line: a file for each subcommand, and a few that they share.
+
+mod audit;
+mod bench;
+mod check;
+mod compare;
+mod count;
+mod estimate;
+mod list;
+mod merge;
+mod oeis;
+mod options;
+mod progress;
+mod report;
+mod sizes;
+mod solve;
+mod verify;
+
+use anyhow::{Result, bail};
+use clap::error::{ContextKind, ErrorKind};
+use clap::{CommandFactory, Parser, Subcommand};
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::io::{self, Write};
+
+/// Counts the solutions of the n-queens problem, exactly and fast
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+#[command(override_usage = "queencount <N> [OPTIONS]\n       queencount <COMMAND> [OPTIONS]")]
+#[command(after_help = "Examples:
+  queencount 8                  short for `count 8`: prints 92
+  queencount 4..12 --distinct
+  queencount list 8 --distinct --format board
+
+Exit status: 0 for success, 1 for a failed check, 2 for bad usage or input.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Count(count::Args),
+    List(list::Args),
+    Solve(solve::Args),
+    Check(check::Args),
+    Oeis(oeis::Args),
+    Verify(verify::Args),
+    Bench(bench::Args),
+    Compare(compare::Args),
+    Estimate(estimate::Args),
+    Merge(merge::Args),
+    Audit(audit::Args),
+    /// Print a script that completes queencount's commands in a shell
+    #[command(after_help = "Example:\n  source <(queencount completions bash)")]
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page, or that of one command
+    #[command(after_help = "Example:\n  queencount man count | man -l -")]
+    Man {
+        /// The command, such as count
+        command: Option<String>,
+    },
+}
+
+/// A message for the user. With stderr closed there is nobody to tell.
+pub fn note(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+fn print(text: impl AsRef<[u8]>) -> Result<()> {
+    let mut out = io::stdout().lock();
+    Ok(out.write_all(text.as_ref()).and_then(|()| out.flush())?)
+}
+
+/// Reads a command line that starts with a size or a flag as `count`.
+fn with_shorthand(mut words: Vec<OsString>) -> Vec<OsString> {
+    if let Some(first) = words.get(1).and_then(|word| word.to_str())
+        && first.starts_with(|start: char| start.is_ascii_digit() || "-+.".contains(start))
+        && !["-h", "--help", "-V", "--version"].contains(&first)
+    {
+        words.insert(1, "count".into());
+    }
+    words
+}
+
+fn parse() -> Result<Command> {
+    let error = match Cli::try_parse_from(with_shorthand(std::env::args_os().collect())) {
+        Ok(cli) => return Ok(cli.command),
+        Err(error) => error,
+    };
+    if error.kind() == ErrorKind::InvalidSubcommand
+        && error.get(ContextKind::SuggestedSubcommand).is_none()
+        && let Some(word) = error.get(ContextKind::InvalidSubcommand)
+    {
+        bail!("'{word}' is no command and no size: write n in digits, such as 8, or see --help");
+    }
+    error.exit()
+}
+
+fn man_page(name: Option<&str>) -> Result<Vec<u8>> {
+    let mut cli = Cli::command().disable_help_subcommand(true);
+    cli.build();
+    let Some(command) = name.map_or(Some(&cli), |name| cli.find_subcommand(name)) else {
+        bail!("there is no such command: `queencount --help` lists them");
+    };
+    let mut page = Vec::new();
+    clap_mangen::Man::new(command.clone()).render(&mut page)?;
+    Ok(page)
+}
+
+pub fn run() -> Result<()> {
+    match parse()? {
+        Command::Count(args) => args.run(),
+        Command::List(args) => args.run(),
+        Command::Solve(args) => args.run(),
+        Command::Check(args) => args.run(),
+        Command::Oeis(args) => args.run(),
+        Command::Verify(args) => args.run(),
+        Command::Bench(args) => args.run(),
+        Command::Compare(args) => args.run(),
+        Command::Estimate(args) => args.run(),
+        Command::Merge(args) => args.run(),
+        Command::Audit(args) => args.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "queencount", &mut script);
+            print(script)
+        }
+        Command::Man { command } => print(man_page(command.as_deref())?),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_is_well_formed_and_has_an_example() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let help = command.get_after_help().unwrap().to_string();
+            assert!(help.contains(&format!("queencount {}", command.get_name())), "{help}");
+        }
+    }
+}

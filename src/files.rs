@@ -1,0 +1,70 @@
+//! Reading users' text within a limit, and replacing files atomically.
+
+use anyhow::{Context, Result, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::path::Path;
+
+/// How a message names an input. `-` is stdin.
+pub fn name(path: &Path) -> String {
+    if path == Path::new("-") { "stdin".into() } else { path.display().to_string() }
+}
+
+pub fn open_text(path: &Path) -> Result<impl BufRead + use<>> {
+    let bytes: Box<dyn Read> = match path == Path::new("-") {
+        true => Box::new(io::stdin()),
+        false => Box::new(File::open(path).with_context(|| format!("cannot open {}", name(path)))?),
+    };
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    Ok(BufReader::new(decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes)))
+}
+
+/// `kind` says what the file should be, such as "a board".
+pub fn read_text(path: &Path, kind: &str, limit_mib: u64) -> Result<String> {
+    let (mut bytes, limit) = (Vec::new(), limit_mib << 20);
+    let read = open_text(path)?.take(limit + 1).read_to_end(&mut bytes);
+    let size = read.with_context(|| format!("cannot read {}", name(path)))?;
+    ensure!(
+        size as u64 <= limit,
+        "{} is over {limit_mib} MiB, the limit for {kind}: is it the right file?",
+        name(path)
+    );
+    Ok(String::from_utf8(bytes)?)
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Fails before a long run, where the writing would fail after it.
+pub fn check_writable(path: &Path) -> Result<()> {
+    ensure!(
+        !path.exists() || path.is_file(),
+        "{} is not a plain file: name one to write",
+        path.display()
+    );
+    tempfile::tempfile_in(folder_of(path))
+        .map(drop)
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The file has either its old content or all of the new.
+pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let attempt = || -> io::Result<()> {
+        let mut file =
+            tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path))?;
+        let mut out = BufWriter::new(file.as_file_mut());
+        write(&mut out)?;
+        out.into_inner()?.sync_all()?;
+        file.persist(path)?;
+        Ok(())
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The start of a user's text, safe to show in a message.
+pub fn excerpt(text: &str) -> String {
+    let start: String = text.chars().take(40).collect();
+    format!("{start:?}{}", if start.len() < text.len() { "…" } else { "" })
+}

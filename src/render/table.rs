@@ -1,0 +1,74 @@
+//! Tables for a terminal and for Markdown.
+
+/// The first column is aligned left, and the others right. A column with no content is left out.
+pub struct Table {
+    rows: Vec<Vec<String>>,
+}
+
+/// Control characters could break a row, or drive a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+pub fn markdown_text(text: &str) -> String {
+    let escape = |mark: char| match mark {
+        '<' | '>' | '&' | '@' => format!("&#{};", u32::from(mark)),
+        _ if "\\`*_[]|~$!#:".contains(mark) => format!("\\{mark}"),
+        _ => mark.into(),
+    };
+    printable(text).chars().map(escape).collect()
+}
+
+impl Table {
+    pub fn new<const N: usize>(
+        header: [&str; N],
+        rows: impl IntoIterator<Item = [String; N]>,
+    ) -> Self {
+        let rows: Vec<[String; N]> = rows.into_iter().collect();
+        let used: Vec<usize> =
+            (0..N).filter(|&column| rows.iter().any(|row| !row[column].is_empty())).collect();
+        let all = std::iter::once(header.map(String::from)).chain(rows);
+        Self {
+            rows: all
+                .map(|row| used.iter().map(|&column| printable(&row[column])).collect())
+                .collect(),
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let width = |column: usize| {
+            self.rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
+        };
+        let widths: Vec<usize> = (0..self.rows[0].len()).map(width).collect();
+        let line = |row: &Vec<String>| {
+            let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
+                let padding = " ".repeat(width - cell.chars().count());
+                if column == 0 { format!("{cell}{padding}") } else { format!("  {padding}{cell}") }
+            });
+            format!("{}\n", cells.collect::<String>().trim_end())
+        };
+        self.rows.iter().map(line).collect()
+    }
+
+    pub fn markdown(&self) -> String {
+        let line = |row: &Vec<String>| {
+            format!(
+                "| {} |\n",
+                row.iter().map(|cell| markdown_text(cell)).collect::<Vec<_>>().join(" | ")
+            )
+        };
+        let rule = format!("| --- |{}\n", " ---: |".repeat(self.rows[0].len().saturating_sub(1)));
+        line(&self.rows[0]) + &rule + &self.rows[1..].iter().map(line).collect::<String>()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_in_a_cell_stays_text() {
+        let table = Table::new(["case", "unused"], [["a|b\n<i>*c*".into(), String::new()]]);
+        assert_eq!(table.markdown(), "| case |\n| --- |\n| a\\|b &#60;i&#62;\\*c\\* |\n");
+    }
+}

@@ -1,0 +1,205 @@
+//! Timings and comparisons, in each output format.
+
+use super::case::{Case, Problem, Settings};
+use super::statistics::{Estimate, Verdict, median};
+use crate::render::plot::Lines;
+use crate::render::records::{Record, csv_lines, json_line, record};
+use crate::render::table::{Table, markdown_text, printable};
+use crate::render::units;
+use anyhow::Result;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// A table
+    Text,
+    /// An object a line
+    Json,
+    /// A header, then a row for each case
+    Csv,
+    /// A table for a job's step summary
+    Markdown,
+    /// The customSmallerIsBetter list of github-action-benchmark
+    GithubBenchmark,
+}
+
+/// A case, and how it compares with an older timing or another program.
+pub struct Row<'a> {
+    pub case: &'a Case,
+    pub comparison: Option<Comparison>,
+}
+
+pub struct Comparison {
+    /// The other side's median.
+    pub baseline_seconds: f64,
+    pub ratio: Estimate,
+    pub verdict: Verdict,
+}
+
+/// What the formats show of a row.
+struct Figures<'a> {
+    row: &'a Row<'a>,
+    wall: Estimate,
+    cpu: Option<f64>,
+    /// Its time over that of the same case at n − 1.
+    growth: Option<f64>,
+    /// Its speed for each thread, over that of the same case on the fewest threads.
+    efficiency: Option<f64>,
+}
+
+impl<'a> Figures<'a> {
+    fn new(row: &'a Row<'a>, all: &[Row]) -> Self {
+        let (case, wall) = (row.case, median(&row.case.wall_seconds));
+        let (Problem { n, .. }, Settings { threads, .. }) = (&case.problem, &case.settings);
+        let others = || all.iter().map(|row| row.case);
+        let smaller = others().find(|other| {
+            n.checked_sub(1) == Some(other.problem.n) && other.series() == case.series()
+        });
+        let alike = |other: &&Case| {
+            other.problem == case.problem
+                && Settings { threads: *threads, ..other.settings.clone() } == case.settings
+        };
+        let fewest = others()
+            .filter(alike)
+            .min_by_key(|other| other.settings.threads)
+            .filter(|other| other.settings.threads < *threads);
+        let thread_seconds =
+            |of: &Case| median(&of.wall_seconds).value * of.settings.threads as f64;
+        Self {
+            row,
+            wall,
+            cpu: (!case.cpu_seconds.is_empty()).then(|| median(&case.cpu_seconds).value),
+            growth: smaller.map(|smaller| wall.value / median(&smaller.wall_seconds).value),
+            efficiency: fewest.map(|fewest| thread_seconds(fewest) / thread_seconds(case)),
+        }
+    }
+
+    fn count(&self) -> f64 {
+        self.row.case.count.parse().unwrap_or_default()
+    }
+
+    fn record(&self) -> Record {
+        let (case, end) =
+            (self.row.case, |of: &Estimate, end: usize| of.interval.map(|ends| ends[end]));
+        let Settings { engine, kernel, threads, .. } = &case.settings;
+        let mut fields = record! {
+            "name": case.name(), "n": case.problem.n, "count": case.count, "engine": engine, "kernel": kernel,
+            "threads": threads, "runs": case.wall_seconds.len(), "seconds": self.wall.value,
+            "seconds_low": end(&self.wall, 0), "seconds_high": end(&self.wall, 1), "cpu_seconds": self.cpu,
+            "solutions_per_second": self.count() / self.wall.value, "peak_memory_bytes": case.peak_memory_bytes,
+            "growth": self.growth, "efficiency": self.efficiency,
+        };
+        if let Some(Comparison { baseline_seconds, ratio, verdict }) = &self.row.comparison {
+            fields.extend(record! {
+                "baseline_seconds": baseline_seconds, "ratio": ratio.value, "ratio_low": end(ratio, 0),
+                "ratio_high": end(ratio, 1), "verdict": verdict.to_string(),
+            });
+        }
+        fields
+    }
+
+    fn timing_cells(&self) -> [String; 9] {
+        let case = self.row.case;
+        [
+            case.name(),
+            case.wall_seconds.len().to_string(),
+            units::time(self.wall.value),
+            self.wall.interval.map(units::time_range).unwrap_or_default(),
+            self.cpu.map(units::time).unwrap_or_default(),
+            units::rate(self.count(), self.wall.value),
+            units::megabytes(case.peak_memory_bytes),
+            self.growth.map(|growth| format!("{growth:.1}x")).unwrap_or_default(),
+            self.efficiency
+                .map(|efficiency| format!("{:.0}%", 100.0 * efficiency))
+                .unwrap_or_default(),
+        ]
+    }
+
+    fn comparison_cells(&self) -> Option<[String; 7]> {
+        let Comparison { baseline_seconds, ratio, verdict } = self.row.comparison.as_ref()?;
+        let interval = ratio
+            .interval
+            .map(|[low, high]| format!("{} to {}", units::figure(low), units::figure(high)));
+        Some([
+            self.row.case.name(),
+            self.row.case.wall_seconds.len().to_string(),
+            units::time(self.wall.value),
+            units::time(*baseline_seconds),
+            units::figure(ratio.value),
+            interval.unwrap_or("too few runs".into()),
+            verdict.to_string(),
+        ])
+    }
+
+    fn benchmark_entry(&self, heading: &str) -> Record {
+        let mut entry = record! { "name": self.row.case.name(), "unit": "s", "value": self.wall.value, "extra": heading };
+        if let Some([low, high]) = self.wall.interval {
+            entry.extend(record! { "range": format!("± {}", units::figure((high - low) / 2.0)) });
+        }
+        entry
+    }
+}
+
+fn table(figures: &[Figures]) -> Table {
+    match figures.iter().map(Figures::comparison_cells).collect::<Option<Vec<_>>>() {
+        Some(rows) => {
+            Table::new(["case", "runs", "median", "baseline", "ratio", "interval", "verdict"], rows)
+        }
+        None => Table::new(
+            [
+                "case",
+                "runs",
+                "median",
+                "95% interval",
+                "CPU",
+                "solutions/s",
+                "memory",
+                "growth",
+                "efficiency",
+            ],
+            figures.iter().map(Figures::timing_cells),
+        ),
+    }
+}
+
+/// `heading` has a line for each thing to say above a table.
+pub fn export(rows: &[Row], heading: &[String], format: Format) -> Result<String> {
+    let figures: Vec<Figures> = rows.iter().map(|row| Figures::new(row, rows)).collect();
+    let records = || figures.iter().map(Figures::record).collect::<Vec<Record>>();
+    Ok(match format {
+        Format::Text => {
+            heading.iter().map(|line| printable(line) + "\n").collect::<String>()
+                + "\n"
+                + &table(&figures).text()
+        }
+        Format::Markdown => {
+            heading.iter().map(|line| markdown_text(line) + "\n\n").collect::<String>()
+                + &table(&figures).markdown()
+        }
+        Format::Json => records().iter().map(json_line).collect(),
+        Format::Csv => csv_lines(&records(), true)?,
+        Format::GithubBenchmark => {
+            let entries: Vec<Record> = figures
+                .iter()
+                .map(|figures| figures.benchmark_entry(&heading.join("\n")))
+                .collect();
+            serde_json::to_string_pretty(&entries)? + "\n"
+        }
+    })
+}
+
+/// A line for each series of cases, and one for what it was compared with.
+pub fn plot_lines(rows: &[Row]) -> Lines {
+    let mut lines = Lines::new();
+    for Row { case, comparison } in rows {
+        let n = case.problem.n;
+        lines.entry(case.series()).or_default().push((n, median(&case.wall_seconds).value));
+        if let Some(comparison) = comparison {
+            lines
+                .entry(format!("{}, baseline", case.series()))
+                .or_default()
+                .push((n, comparison.baseline_seconds));
+        }
+    }
+    lines.values_mut().for_each(|points| points.sort_by_key(|&(n, _)| n));
+    lines
+}

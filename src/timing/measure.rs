@@ -1,0 +1,168 @@
+//! Sampling cases in turn, within a time budget.
+//!
+//! Each run is a fresh process of this program, so that its peak memory is its own.
+
+use super::case::{Against, Case, Problem, Settings};
+use super::statistics::{Verdict, is_look, paired_ratio};
+use super::{Rival, process};
+use crate::failure::fail_check;
+use crate::oeis::published;
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use std::io::Write;
+use std::process::Command;
+use std::time::{Duration, Instant};
+use tempfile::NamedTempFile;
+
+/// More runs of a case than this tell nothing new.
+const MAX_RUNS: usize = 1000;
+
+/// What `count --format json` prints.
+#[derive(Deserialize)]
+struct Printed {
+    count: String,
+    seconds: f64,
+    cpu_seconds: f64,
+}
+
+/// A case that is being timed.
+pub struct Bench {
+    pub case: Case,
+    command: Command,
+    _board_file: Option<NamedTempFile>,
+}
+
+/// The rules of a run against another program.
+pub struct Duel<'a> {
+    pub rival: &'a Rival,
+    pub timeout: Option<Duration>,
+    pub margin: f64,
+    pub error_rate: f64,
+}
+
+impl Bench {
+    pub fn new(problem: Problem, settings: Settings) -> Result<Self> {
+        let mut command =
+            Command::new(std::env::current_exe().context("cannot find this program's own file")?);
+        command.args([
+            "count",
+            &problem.n.to_string(),
+            "--format",
+            "json",
+            "--threads",
+            &settings.threads.to_string(),
+        ]);
+        command.args(["--engine", &settings.engine, "--kernel", &settings.kernel]);
+        command
+            .args(problem.distinct.then_some("--distinct"))
+            .args((!settings.symmetry).then_some("--no-symmetry"));
+        let mut board_file = None;
+        if let Some(grid) = &problem.board {
+            let file = board_file.insert(NamedTempFile::new()?);
+            file.write_all(grid.as_bytes())?;
+            command.arg("--board").arg(file.path());
+        }
+        let (wall_seconds, cpu_seconds) = (Vec::new(), Vec::new());
+        let case = Case {
+            problem,
+            settings,
+            count: String::new(),
+            wall_seconds,
+            cpu_seconds,
+            peak_memory_bytes: 0,
+            against: None,
+        };
+        Ok(Self { case, command, _board_file: board_file })
+    }
+
+    /// Adds a sample: of the whole process, or of the count inside it.
+    fn sample(&mut self, whole_process: bool) -> Result<f64> {
+        let (run, case) = (process::run(&mut self.command, "this program", None)?, &mut self.case);
+        let printed: Printed =
+            serde_json::from_str(&run.stdout).context("this program's output was unreadable")?;
+        if printed.count != case.count {
+            let Problem { n, board, distinct } = &case.problem;
+            let known = published::count(*n, *distinct)
+                .filter(|_| board.is_none())
+                .map(|count| count.to_string());
+            let earlier = Some(case.count.clone()).filter(|count| !count.is_empty());
+            if let Some(expected) = known.or(earlier).filter(|expected| *expected != printed.count)
+            {
+                fail_check!(
+                    "this program gave a wrong count for {}: {}, not {expected}",
+                    case.name(),
+                    printed.count
+                );
+            }
+            case.count = printed.count;
+        }
+        let (wall, cpu) = if whole_process {
+            (run.wall_seconds, run.cpu_seconds)
+        } else {
+            (printed.seconds, printed.cpu_seconds)
+        };
+        case.wall_seconds.push(wall.max(1e-9));
+        case.cpu_seconds.push(cpu);
+        case.peak_memory_bytes = case.peak_memory_bytes.max(run.peak_memory_bytes);
+        Ok(wall)
+    }
+
+    fn forget_warm_up(&mut self) {
+        self.case.wall_seconds.remove(0);
+        self.case.cpu_seconds.remove(0);
+    }
+
+    /// Times it in rounds of A B B A, until the verdict is clear or the budget is spent.
+    pub fn duel(&mut self, duel: &Duel, budget: Duration) -> Result<()> {
+        let start = Instant::now();
+        let warm_up = self.sample(true)?;
+        let limit = duel.timeout.unwrap_or(Duration::from_secs_f64((100.0 * warm_up).max(60.0)));
+        duel.rival.time(&self.case, limit)?;
+        self.forget_warm_up();
+        let mut theirs = Vec::new();
+        for round in 1..=MAX_RUNS / 2 {
+            let round_start = Instant::now();
+            self.sample(true)?;
+            theirs
+                .extend([duel.rival.time(&self.case, limit)?, duel.rival.time(&self.case, limit)?]);
+            self.sample(true)?;
+            let verdict = || {
+                Verdict::of(
+                    &paired_ratio(&self.case.wall_seconds, &theirs, duel.error_rate),
+                    duel.margin,
+                )
+            };
+            if is_look(round) && verdict() != Verdict::Inconclusive
+                || start.elapsed() + round_start.elapsed() > budget
+            {
+                break;
+            }
+        }
+        self.case.against =
+            Some(Against { command: duel.rival.command.clone(), wall_seconds: theirs });
+        Ok(())
+    }
+}
+
+/// Times the cases in turn, each within `budget`, so that they meet the same noise.
+pub fn repeat(benches: &mut [Bench], budget: Duration) -> Result<()> {
+    let mut spent = vec![Duration::ZERO; benches.len()];
+    for runs in 0..=MAX_RUNS as u32 {
+        for (bench, spent) in benches.iter_mut().zip(&mut spent) {
+            if runs == 0
+                || bench.case.wall_seconds.len() == runs as usize
+                    && *spent + *spent / runs <= budget
+            {
+                let start = Instant::now();
+                bench.sample(false)?;
+                *spent += start.elapsed();
+            }
+        }
+    }
+    // A run that took the whole budget needed no warming up.
+    benches
+        .iter_mut()
+        .filter(|bench| bench.case.wall_seconds.len() > 1)
+        .for_each(Bench::forget_warm_up);
+    Ok(())
+}

@@ -1,0 +1,102 @@
+//! Running a program as a whole process, with a clock and a time limit.
+
+use crate::failure::fail_check;
+use crate::render::{table::printable, units};
+use anyhow::{Context, Result};
+use std::io::{Read, Seek};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+use wait4::Wait4;
+
+const MAX_OUTPUT: u64 = 16 << 20;
+
+pub(super) struct Run {
+    pub stdout: String,
+    pub wall_seconds: f64,
+    /// Known only for a run without a time limit.
+    pub cpu_seconds: f64,
+    pub peak_memory_bytes: u64,
+}
+
+/// Ends the child and whatever it started, as a wrapper script does.
+fn end(child: &mut Child) {
+    let mut system = System::new();
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::All,
+        true,
+        ProcessRefreshKind::nothing().without_tasks(),
+    );
+    let mut family = vec![Pid::from_u32(child.id())];
+    while let Some(parent) = family.pop() {
+        let children =
+            system.processes().values().filter(|process| process.parent() == Some(parent));
+        family.extend(children.map(sysinfo::Process::pid));
+        system.process(parent).map(sysinfo::Process::kill);
+    }
+    // It may have just ended by itself.
+    let _ = child.kill().and_then(|()| child.wait());
+}
+
+fn wait_until(child: &mut Child, deadline: Instant) -> Result<Option<ExitStatus>> {
+    let start = Instant::now();
+    loop {
+        match child.try_wait()? {
+            None if Instant::now() < deadline => std::thread::sleep(start.elapsed() / 50),
+            status => return Ok(status),
+        }
+    }
+}
+
+/// `name` says in messages which program it is. A failure or a timeout is a failed check.
+pub(super) fn run(command: &mut Command, name: &str, limit: Option<Duration>) -> Result<Run> {
+    let mut stderr = tempfile::tempfile().context("cannot make a temporary file")?;
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(stderr.try_clone()?);
+    let start = Instant::now();
+    let mut child = match command.spawn() {
+        Ok(child) => child,
+        Err(error) => fail_check!("{name} could not be started: {error}"),
+    };
+    let (pipe, (sender, output)) = (child.stdout.take().context("no pipe")?, mpsc::channel());
+    std::thread::spawn(move || {
+        let mut bytes = Vec::new();
+        sender.send(pipe.take(MAX_OUTPUT).read_to_end(&mut bytes).map(|_| bytes))
+    });
+    let stdout = output.recv_timeout(limit.unwrap_or(Duration::MAX)).ok().transpose()?;
+    if stdout.as_ref().is_some_and(|bytes| bytes.len() as u64 == MAX_OUTPUT) {
+        end(&mut child);
+        fail_check!("{name} printed 16 MiB, which is the limit: make it print the count only");
+    }
+    let (status, cpu, peak_memory_bytes) = match limit {
+        Some(limit) => (wait_until(&mut child, start + limit)?, Duration::ZERO, 0),
+        None => child.wait4().map(|used| {
+            (Some(used.status), used.rusage.utime + used.rusage.stime, used.rusage.maxrss)
+        })?,
+    };
+    let wall_seconds = start.elapsed().as_secs_f64();
+    let (Some(status), Some(stdout)) = (status, stdout) else {
+        if status.is_none() {
+            end(&mut child);
+        }
+        fail_check!(
+            "{name} was ended after {}: raise --timeout if it needs longer",
+            units::time(wall_seconds)
+        );
+    };
+    if !status.success() {
+        let mut message = Vec::new();
+        stderr.rewind()?;
+        stderr.take(300).read_to_end(&mut message)?;
+        fail_check!(
+            "{name} failed with {status} {}",
+            printable(String::from_utf8_lossy(&message).trim())
+        );
+    }
+    Ok(Run {
+        stdout: String::from_utf8_lossy(&stdout).into(),
+        wall_seconds,
+        cpu_seconds: cpu.as_secs_f64(),
+        peak_memory_bytes,
+    })
+}

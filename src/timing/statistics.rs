@@ -1,0 +1,241 @@
+//! Intervals and verdicts. `docs/benchmarking.md` explains the methods.
+
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
+use std::fmt;
+
+/// The chance, over a whole run, that some interval misses its true value.
+pub const ERROR_RATE: f64 = 0.05;
+/// Fewer samples than this give no interval.
+const MIN_SAMPLES: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    pub value: f64,
+    pub interval: Option<[f64; 2]>,
+}
+
+fn sorted(samples: &[f64]) -> Vec<f64> {
+    let mut sorted = samples.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted
+}
+
+fn mean(samples: &[f64]) -> f64 {
+    samples.iter().sum::<f64>() / samples.len() as f64
+}
+
+fn moment(samples: &[f64], power: i32) -> f64 {
+    let mean = mean(samples);
+    samples.iter().map(|sample| (sample - mean).powi(power)).sum()
+}
+
+fn t_quantile(error_rate: f64, freedom: f64) -> f64 {
+    StudentsT::new(0.0, 1.0, freedom)
+        .map_or(f64::INFINITY, |t| t.inverse_cdf(1.0 - error_rate / 2.0))
+}
+
+/// The median of at least one sample, with a 95% interval from order statistics.
+pub fn median(samples: &[f64]) -> Estimate {
+    let (sorted, count) = (sorted(samples), samples.len());
+    let below = Binomial::new(0.5, count as u64).expect("a half is a probability");
+    let rank = (0..count).take_while(|&rank| below.cdf(rank as u64) <= ERROR_RATE / 2.0).last();
+    let interval = rank.map(|rank| [sorted[rank], sorted[count - 1 - rank]]);
+    Estimate { value: sorted[(count - 1) / 2].midpoint(sorted[count / 2]), interval }
+}
+
+/// The mean of samples that are the `sampled` share of their population, with a 95% interval.
+///
+/// A few large values carry much of such a sum, so Hall's transformation corrects for the skew.
+pub fn skewed_mean(samples: &[f64], sampled: f64) -> Estimate {
+    let (count, value) = (samples.len() as f64, mean(samples));
+    let deviation = (moment(samples, 2) / (count - 1.0)).sqrt();
+    if sampled >= 1.0 {
+        return Estimate { value, interval: Some([value; 2]) };
+    }
+    let skew = moment(samples, 3) / count / deviation.powi(3) * (1.0 - 2.0 * sampled)
+        / (1.0 - sampled).sqrt();
+    let bound = |t: f64| {
+        let shifted = t / count.sqrt() - skew / (6.0 * count);
+        let root = (1.0 + skew * shifted).cbrt();
+        (value - deviation * (1.0 - sampled).sqrt() * 3.0 * shifted / (root * root + root + 1.0))
+            .max(0.0)
+    };
+    let t = t_quantile(ERROR_RATE, count - 1.0);
+    Estimate {
+        value,
+        interval: (samples.len() >= MIN_SAMPLES && deviation > 0.0).then(|| [bound(t), bound(-t)]),
+    }
+}
+
+/// A mean without the lowest and highest fifth, which a few disturbed runs cannot move.
+struct Trimmed {
+    mean: f64,
+    variance: f64,
+    freedom: f64,
+}
+
+impl Trimmed {
+    fn of(samples: &[f64]) -> Self {
+        let (sorted, cut) = (sorted(samples), samples.len() / 5);
+        let kept = &sorted[cut..sorted.len() - cut];
+        let clamped: Vec<f64> =
+            sorted.iter().map(|sample| sample.clamp(kept[0], kept[kept.len() - 1])).collect();
+        let count = kept.len() as f64;
+        Self {
+            mean: mean(kept),
+            variance: moment(&clamped, 2) / (count * (count - 1.0)),
+            freedom: count - 1.0,
+        }
+    }
+
+    fn ratio(&self, error_rate: f64, samples: usize) -> Estimate {
+        let margin = t_quantile(error_rate, self.freedom) * self.variance.sqrt();
+        let interval = (samples >= MIN_SAMPLES)
+            .then(|| [(self.mean - margin).exp(), (self.mean + margin).exp()]);
+        Estimate { value: self.mean.exp(), interval }
+    }
+}
+
+/// The rounds after which an interval is worked out: 4, 6, 9, 13, 19 and so on.
+fn looks() -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(4), |rounds: &usize| rounds.checked_add(rounds / 2))
+}
+
+pub fn is_look(rounds: usize) -> bool {
+    looks().find(|&look| look >= rounds) == Some(rounds)
+}
+
+/// The ratio of `ours` to `theirs`, timed in rounds of two runs each.
+///
+/// Look j spends 1/(j(j + 1)) of the error rate, and a stop between looks spends the next one's.
+/// Those shares sum to 1, so the sampling may stop whenever the verdict is clear.
+pub fn paired_ratio(ours: &[f64], theirs: &[f64], error_rate: f64) -> Estimate {
+    let log_ratio = |(ours, theirs): (&[f64], &[f64])| {
+        (ours.iter().sum::<f64>() / theirs.iter().sum::<f64>()).ln()
+    };
+    let rounds: Vec<f64> = ours.chunks(2).zip(theirs.chunks(2)).map(log_ratio).collect();
+    let look = 1.0 + looks().take_while(|&look| look < rounds.len()).count() as f64;
+    Trimmed::of(&rounds).ratio(error_rate / (look * (look + 1.0)), rounds.len())
+}
+
+/// The ratio of `new` to `old`, timed apart, by Yuen's method.
+///
+/// Neighboring runs share their noise, so each side counts as at most ten batches.
+pub fn unpaired_ratio(new: &[f64], old: &[f64], error_rate: f64) -> Estimate {
+    let batches = |samples: &[f64]| {
+        let medians =
+            samples.chunks(samples.len().div_ceil(10)).map(|batch| median(batch).value.ln());
+        Trimmed::of(&medians.collect::<Vec<f64>>())
+    };
+    let samples = new.len().min(old.len());
+    let (new, old) = (batches(new), batches(old));
+    let variance = new.variance + old.variance;
+    let welch = variance.powi(2)
+        / (new.variance.powi(2) / new.freedom + old.variance.powi(2) / old.freedom);
+    Trimmed { mean: new.mean - old.mean, variance, freedom: welch.max(1.0) }
+        .ratio(error_rate, samples)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Faster,
+    Slower,
+    Equivalent,
+    Inconclusive,
+}
+
+impl Verdict {
+    /// Where a ratio of times surely lies, against a margin in percent on both sides of 1.
+    pub fn of(ratio: &Estimate, margin: f64) -> Self {
+        let limit = 1.0 + margin / 100.0;
+        match ratio.interval {
+            Some([low, _]) if low > limit => Self::Slower,
+            Some([_, high]) if high < 1.0 / limit => Self::Faster,
+            Some([low, high]) if low >= 1.0 / limit && high <= limit => Self::Equivalent,
+            _ => Self::Inconclusive,
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fastrand::Rng;
+
+    /// Times with 5% of noise, one in ten of them disturbed by up to a factor of 2.
+    fn noisy(random: &mut Rng, center: f64, count: usize) -> Vec<f64> {
+        let mut time = || {
+            center
+                * (0.9 + 0.1 * (random.f64() + random.f64()))
+                * if random.u8(..10) == 0 { 1.0 + random.f64() } else { 1.0 }
+        };
+        (0..count).map(|_| time()).collect()
+    }
+
+    fn slower_in_200_trials(true_ratio: f64) -> usize {
+        let mut random = Rng::with_seed(1);
+        let mut verdict = || {
+            let (ours, theirs) =
+                (noisy(&mut random, true_ratio, 200), noisy(&mut random, 1.0, 200));
+            let at = |rounds: usize| {
+                Verdict::of(
+                    &paired_ratio(&ours[..2 * rounds], &theirs[..2 * rounds], ERROR_RATE),
+                    5.0,
+                )
+            };
+            (1..=100)
+                .filter(|&rounds| is_look(rounds))
+                .map(at)
+                .find(|&verdict| verdict != Verdict::Inconclusive)
+        };
+        (0..200).filter(|_| verdict() == Some(Verdict::Slower)).count()
+    }
+
+    #[test]
+    fn looking_again_and_again_keeps_the_error_rate() {
+        assert!(slower_in_200_trials(1.0) <= 1);
+        assert!(slower_in_200_trials(1.05) <= 8);
+        assert!(slower_in_200_trials(1.15) >= 190);
+    }
+
+    #[test]
+    fn separate_runs_get_each_verdict() {
+        let mut random = Rng::with_seed(2);
+        let old = noisy(&mut random, 1.0, 100);
+        let mut verdict = |center, count| {
+            Verdict::of(&unpaired_ratio(&noisy(&mut random, center, count), &old, ERROR_RATE), 5.0)
+        };
+        assert_eq!(verdict(1.2, 100), Verdict::Slower);
+        assert_eq!(verdict(0.8, 100), Verdict::Faster);
+        assert_eq!(verdict(1.0, 100), Verdict::Equivalent);
+        assert_eq!(verdict(1.05, 100), Verdict::Inconclusive);
+        assert_eq!(verdict(9.0, 2), Verdict::Inconclusive);
+        assert_eq!(unpaired_ratio(&[2.0; 5], &[2.0; 5], ERROR_RATE).interval, Some([1.0, 1.0]));
+    }
+
+    #[test]
+    fn a_median_has_an_interval_from_six_samples() {
+        let samples: Vec<f64> = (1..=20).map(f64::from).collect();
+        assert_eq!(median(&samples[..5]), Estimate { value: 3.0, interval: None });
+        assert_eq!(median(&samples[..6]).interval, Some([1.0, 6.0]));
+        assert_eq!(median(&samples), Estimate { value: 10.5, interval: Some([6.0, 15.0]) });
+    }
+
+    #[test]
+    fn the_interval_of_a_skewed_mean_holds_it_95_times_in_100() {
+        let mut random = Rng::with_seed(3);
+        let mut holds = || {
+            let samples: Vec<f64> = (0..100).map(|_| random.f64().powi(19)).collect();
+            skewed_mean(&samples, 0.0)
+                .interval
+                .is_some_and(|[low, high]| (low..high).contains(&0.05))
+        };
+        assert!((930..=975).contains(&(0..1000).filter(|_| holds()).count()));
+    }
+}
