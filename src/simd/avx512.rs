@@ -1,12 +1,14 @@
-//! Primitives for AVX-512 with BITALG, VBMI, VNNI and GFNI.
+//! Primitives for AVX-512.
 
-use super::{MAX_LANES, Simd, transpose::lane_keys};
+use super::transpose::{Zip, by_zipping, first_keys, key_of_bit, lane_keys};
+use super::{KEYS_PER_LANE, MAX_LANES, Simd};
 use std::arch::x86_64::*;
 
 type Vector = __m512i;
 
+/// `EXTENDED` adds BITALG, VBMI, VNNI and GFNI, which Skylake and Cascade Lake lack.
 #[derive(Clone, Copy)]
-pub(super) struct Avx512(());
+pub(super) struct Avx512<const EXTENDED: bool>(());
 
 /// For two vectors of 8 words: byte 0 of all 16 words, then byte 1, and so on.
 static BY_BYTE: [u16; 64] = {
@@ -20,20 +22,50 @@ static BY_BYTE: [u16; 64] = {
     order
 };
 
-impl Avx512 {
+impl<const EXTENDED: bool> Avx512<EXTENDED> {
     pub(super) fn detect() -> Option<Self> {
-        let present = super::avx2::Avx2::detect().is_some()
+        let basic = super::avx2::Avx2::detect().is_some()
             && is_x86_feature_detected!("fma")
             && is_x86_feature_detected!("f16c")
             && is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512dq")
-            && is_x86_feature_detected!("avx512vl")
-            && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512vl");
+        let extended = is_x86_feature_detected!("avx512vbmi")
             && is_x86_feature_detected!("avx512vnni")
             && is_x86_feature_detected!("avx512bitalg")
             && is_x86_feature_detected!("gfni");
-        present.then_some(Self(()))
+        (basic && (extended || !EXTENDED)).then_some(Self(()))
+    }
+}
+
+impl Avx512<true> {
+    #[inline(always)]
+    fn transpose_by_gfni(
+        self,
+        keys: &[u64],
+        starts: &[u32; MAX_LANES],
+        bytes: usize,
+        out: &mut [Vector; 64],
+    ) {
+        let planes = out.as_chunks_mut::<8>().0;
+        for (quad, starts) in starts.as_chunks::<4>().0.iter().enumerate() {
+            let mut words = [self.zero(); 8];
+            for (i, &start) in starts.iter().enumerate() {
+                let lane = lane_keys(keys, start);
+                [words[2 * i], words[2 * i + 1]] = [self.load(lane), self.load(&lane[8..])];
+            }
+            for (plane, vector) in planes.iter_mut().zip(self.byte_planes(words)) {
+                plane[quad] = vector;
+            }
+        }
+        for plane in &mut planes[..bytes] {
+            let mut words = *plane;
+            for word in &mut words {
+                *word = self.transpose_words(*word);
+            }
+            *plane = self.byte_planes(words);
+        }
     }
 
     /// Takes 64 words, and leaves byte `j` of every word in vector `j`.
@@ -66,21 +98,26 @@ impl Avx512 {
 }
 
 // SAFETY: `__m512i` is 64 plain bytes.
-unsafe impl Simd for Avx512 {
+unsafe impl<const EXTENDED: bool> Simd for Avx512<EXTENDED> {
     type Vector = Vector;
     const REACH: usize = 32;
-    const COUNTS_FAST: bool = true;
+    const COUNTS_FAST: bool = EXTENDED;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vnni")]
-        #[target_feature(enable = "avx512bitalg,gfni,bmi1,bmi2,popcnt")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,popcnt")]
         #[inline(never)]
-        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+        fn basic<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,popcnt")]
+        #[target_feature(enable = "avx512vbmi,avx512vnni,avx512bitalg,gfni")]
+        #[inline(never)]
+        fn extended<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
         // SAFETY: `detect` found each of these features before it made `self`.
-        unsafe { enabled(work) }
+        unsafe { if EXTENDED { extended(work) } else { basic(work) } }
     }
 
     // Packing is done in a register, since a compressing store is slow on Zen 4. It merges
@@ -98,16 +135,21 @@ unsafe impl Simd for Avx512 {
             _mm512_srlv_epi32(a, _mm512_set1_epi32(count as i32));
         fn nonzero32(self, a: Vector) -> u32 = _mm512_test_epi32_mask(a, a).into();
         fn pack32(self, a: Vector, keep: u32) -> Vector = _mm512_mask_compress_epi32(a, keep as u16, a);
-        fn start_count(self, a: Vector) -> Vector = _mm512_popcnt_epi16(a);
+        fn start_count(self, a: Vector) -> Vector = if EXTENDED {
+            _mm512_popcnt_epi16(a)
+        } else {
+            let ones = _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
+            let (ones, nibble) = (_mm512_broadcast_i32x4(ones), _mm512_set1_epi8(0x0f));
+            let high = _mm512_shuffle_epi8(ones, self.and(_mm512_srli_epi16::<4>(a), nibble));
+            self.add32(_mm512_shuffle_epi8(ones, self.and(a, nibble)), high)
+        };
+        fn finish_count16(self, partial: Vector) -> Vector =
+            if EXTENDED { partial } else { _mm512_maddubs_epi16(partial, _mm512_set1_epi8(1)) };
         fn saturating_add16(self, a: Vector, b: Vector) -> Vector = _mm512_adds_epu16(a, b);
         fn multiply16(self, a: Vector, b: Vector) -> Vector = _mm512_mullo_epi16(a, b);
-        fn dot_add(self, sum: Vector, a: Vector, b: Vector) -> Vector = _mm512_dpwssd_epi32(sum, a, b);
+        fn dot_add(self, sum: Vector, a: Vector, b: Vector) -> Vector =
+            if EXTENDED { _mm512_dpwssd_epi32(sum, a, b) } else { self.add32(sum, _mm512_madd_epi16(a, b)) };
         fn shuffle16(self, a: Vector, route: Vector) -> Vector = _mm512_permutexvar_epi16(route, a);
-    }
-
-    #[inline(always)]
-    fn finish_count16(self, partial: Vector) -> Vector {
-        partial
     }
 
     #[inline(always)]
@@ -135,34 +177,37 @@ unsafe impl Simd for Avx512 {
         bytes: usize,
         out: &mut [Vector; 64],
     ) {
-        let planes = out.as_chunks_mut::<8>().0;
-        for (quad, starts) in starts.as_chunks::<4>().0.iter().enumerate() {
-            let mut words = [self.zero(); 8];
-            for (i, &start) in starts.iter().enumerate() {
-                let lane = lane_keys(keys, start);
-                [words[2 * i], words[2 * i + 1]] = [self.load(lane), self.load(&lane[8..])];
-            }
-            for (plane, vector) in planes.iter_mut().zip(self.byte_planes(words)) {
-                plane[quad] = vector;
-            }
-        }
-        for plane in &mut planes[..bytes] {
-            let mut words = *plane;
-            for word in &mut words {
-                *word = self.transpose_words(*word);
-            }
-            *plane = self.byte_planes(words);
+        match EXTENDED {
+            true => Avx512::<true>(()).transpose_by_gfni(keys, starts, bytes, out),
+            false => by_zipping(self, keys, starts, bytes, out),
         }
     }
 
     /// GFNI reverses the keys within each byte.
     #[inline(always)]
     fn key_of_bit(bit: usize) -> usize {
-        bit ^ 7
+        if EXTENDED { bit ^ 7 } else { key_of_bit(bit) }
     }
 
     #[inline(always)]
     fn first_keys(count: u32) -> u16 {
-        ((0xffff_0000_u32 >> count) as u16).swap_bytes()
+        if EXTENDED { ((0xffff_0000_u32 >> count) as u16).swap_bytes() } else { first_keys(count) }
+    }
+}
+
+impl<const EXTENDED: bool> Zip for Avx512<EXTENDED> {
+    #[inline(always)]
+    fn load_pairs(self, lanes: [&[u64; KEYS_PER_LANE]; 4], pair: usize) -> Vector {
+        let [a, b, c, d] = lanes.map(|lane| lane[2 * pair..][..2].as_ptr().cast());
+        // SAFETY: `self` proves that the instructions exist, and each slice has 16 bytes.
+        unsafe {
+            let low = _mm512_castsi256_si512(_mm256_loadu2_m128i(b, a));
+            _mm512_inserti64x4::<1>(low, _mm256_loadu2_m128i(d, c))
+        }
+    }
+
+    register_primitives! {
+        fn zip_bytes(self, a: Vector, b: Vector) -> [Vector; 2] =
+            [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)];
     }
 }

@@ -22,7 +22,7 @@ pub enum Kernel {
     Portable,
     /// x86-64 with AVX2 and BMI2: Haswell, Zen and later.
     Avx2,
-    /// x86-64 with AVX-512, BITALG, VBMI, VNNI and GFNI: Ice Lake, Zen 4 and later.
+    /// x86-64 with AVX-512: Skylake servers, Zen 4 and later.
     Avx512,
     /// 64-bit Arm.
     Neon,
@@ -67,7 +67,10 @@ impl Kernel {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => super::avx2::Avx2::detect().map(|simd| task.run(simd)),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512 => super::avx512::Avx512::detect().map(|simd| task.run(simd)),
+            Self::Avx512 => match super::avx512::Avx512::<true>::detect() {
+                Some(extended) => Some(task.run(extended)),
+                None => super::avx512::Avx512::<false>::detect().map(|basic| task.run(basic)),
+            },
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
             Self::Neon => super::neon::Neon::detect().map(|simd| task.run(simd)),
             _ => None,

@@ -165,7 +165,7 @@ pub(crate) unsafe trait Simd: Copy + Send + Sync {
     /// Which of a lane's 16 keys a bit of it stands for.
     #[inline(always)]
     fn key_of_bit(bit: usize) -> usize {
-        bit % 8 * 2 + ((bit / 8) ^ usize::from(cfg!(target_endian = "big")))
+        transpose::key_of_bit(bit)
     }
 
     /// The bits of a lane that hold its first `count` keys, for `count` up to 16.

@@ -21,6 +21,11 @@ pub(super) trait Zip: Simd {
 
 /// Even keys land in a lane's first byte, and odd keys in its second.
 #[inline(always)]
+pub(super) fn key_of_bit(bit: usize) -> usize {
+    bit % 8 * 2 + ((bit / 8) ^ usize::from(cfg!(target_endian = "big")))
+}
+
+#[inline(always)]
 pub(super) fn first_keys(count: u32) -> u16 {
     u16::from_ne_bytes([count.div_ceil(2), count / 2].map(|bits| ((1u32 << bits) - 1) as u8))
 }
