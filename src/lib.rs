@@ -38,4 +38,5 @@ pub use work::Control;
 pub mod internal {
     pub use crate::backtrack::nodes_by_depth;
     pub use crate::count::{Finished, Job, Sample, Subtotal, Turn, symmetric_solutions};
+    pub use crate::work::Step;
 }

@@ -4,11 +4,14 @@
 //! a vector of them, packs the live children into the next stop, and packs the parents that
 //! have rows left to try.
 
+use super::plain::Partial;
 use super::route::Stop;
-use crate::board::low_bits;
+use crate::board::{bits, low_bits};
 use crate::simd::{MAX_LANES, Simd};
 
 pub(super) const MAX_SIZE: usize = 32;
+/// Smaller trees cannot fill a vector.
+pub(super) const MIN_STOPS: usize = 7;
 /// A larger search is divided. A smaller one would not keep the lanes full.
 pub(super) const MAX_STOPS: usize = 15;
 /// The most boards in one pass. A stop is worked until half as many are left.
@@ -16,56 +19,121 @@ const BATCH: usize = 256;
 /// What was left, one pass's children, and room for a whole vector past them.
 const CAPACITY: usize = BATCH / 2 + BATCH + MAX_LANES;
 
-/// The free rows, the rising and the falling diagonals, and the rows not yet tried.
-struct Waiting {
-    fields: [[u32; CAPACITY]; 4],
+pub(super) const ROW_BITS: u32 = MAX_SIZE.ilog2();
+/// The most stops whose rows fit a `u64`.
+pub(super) const MAX_LISTED: usize = (u64::BITS / ROW_BITS) as usize;
+
+/// The fields of a count: the free rows, the rising and the falling diagonals, and the rows
+/// not yet tried.
+const COUNTING: usize = 4;
+/// A listing adds the rows of the queens so far: the low half of a path, and the high half.
+const LISTING: usize = 6;
+
+struct Waiting<const FIELDS: usize> {
+    fields: [[u32; CAPACITY]; FIELDS],
     size: usize,
 }
 
-/// Counts the solutions of a route of 3 to [`MAX_STOPS`] stops.
+/// Counts the solutions of a route of [`MIN_STOPS`] to [`MAX_STOPS`] stops.
 pub(super) fn count<S: Simd>(simd: S, stops: &[Stop], free_rows: u64) -> u64 {
-    let empty = |_| Waiting { fields: [[0; CAPACITY]; 4], size: 0 };
-    let mut levels: Vec<Waiting> = (1..stops.len()).map(empty).collect();
+    search::<S, COUNTING>(simd, stops, free_rows, &mut Vec::new())
+}
+
+/// The solutions of a route of [`MIN_STOPS`] to [`MAX_LISTED`] stops, in no order.
+/// Each is a path: [`ROW_BITS`] for each stop's row, the first one highest.
+pub(super) fn list<S: Simd>(simd: S, stops: &[Stop], free_rows: u64) -> Vec<u64> {
+    let mut paths = Vec::new();
+    search::<S, LISTING>(simd, stops, free_rows, &mut paths);
+    paths
+}
+
+fn search<S: Simd, const FIELDS: usize>(
+    simd: S,
+    stops: &[Stop],
+    free_rows: u64,
+    paths: &mut Vec<u64>,
+) -> u64 {
+    let empty = |_| Waiting { fields: [[0; CAPACITY]; FIELDS], size: 0 };
+    let mut levels: Vec<Waiting<FIELDS>> = (1..stops.len()).map(empty).collect();
     levels[0].fields[0][0] = free_rows as u32;
     levels[0].fields[3][0] = stops[0].open as u32;
     levels[0].size = usize::from(stops[0].open != 0);
-    (0..stops.len() - 2).map(|depth| advance(simd, &stops[depth..], &mut levels[depth..], 0)).sum()
+    let drain = |depth: usize| advance(simd, &stops[depth..], &mut levels[depth..], 0, paths);
+    (0..stops.len() - 2).map(drain).sum()
 }
 
 /// Works the first stop until no more than `leave` boards wait there.
-fn advance<S: Simd>(simd: S, stops: &[Stop], levels: &mut [Waiting], leave: usize) -> u64 {
+fn advance<S: Simd, const FIELDS: usize>(
+    simd: S,
+    stops: &[Stop],
+    levels: &mut [Waiting<FIELDS>],
+    leave: usize,
+    paths: &mut Vec<u64>,
+) -> u64 {
     let mut solutions = 0;
     while levels[0].size > leave {
         let [here, next, ..] = levels else { unreachable!("the last stops have no pass") };
-        if stops.len() == 3 {
+        if FIELDS == COUNTING && stops.len() == 3 {
             solutions += simd.enter(
                 #[inline(always)]
-                || pass::<S, true>(simd, stops, here, next),
+                || pass::<S, FIELDS, true>(simd, stops, here, next),
             );
-        } else {
-            simd.enter(
-                #[inline(always)]
-                || pass::<S, false>(simd, stops, here, next),
-            );
-            solutions += advance(simd, &stops[1..], &mut levels[1..], BATCH / 2);
+            continue;
+        }
+        simd.enter(
+            #[inline(always)]
+            || pass::<S, FIELDS, false>(simd, stops, here, next),
+        );
+        match stops {
+            [_, near, far] => finish_paths(near, far, next, paths),
+            _ => solutions += advance(simd, &stops[1..], &mut levels[1..], BATCH / 2, paths),
         }
     }
     solutions
 }
 
+/// Fills the last two stops of each waiting board. Few that got this far fail.
+fn finish_paths<const FIELDS: usize>(
+    near: &Stop,
+    far: &Stop,
+    waiting: &mut Waiting<FIELDS>,
+    paths: &mut Vec<u64>,
+) {
+    for at in 0..std::mem::take(&mut waiting.size) {
+        let field = |field: usize| u64::from(waiting.fields[field][at]);
+        let board = Partial { free_rows: field(0), rising: field(1), falling: field(2) };
+        for row in bits(field(3)) {
+            let path = (field(5) << 32 | field(4)) << ROW_BITS | row as u64;
+            let last = (board.place(1 << row, near.step).open() & far.open).checked_ilog2();
+            paths.extend(last.map(|last| path << ROW_BITS | u64::from(last)));
+        }
+    }
+}
+
 #[inline(always)]
-fn push<S: Simd>(
+fn push<S: Simd, const FIELDS: usize>(
     simd: S,
-    fields: &mut [[u32; CAPACITY]; 4],
+    fields: &mut [[u32; CAPACITY]; FIELDS],
     size: &mut usize,
     keep: u32,
-    values: [S::Vector; 4],
+    values: [S::Vector; LISTING],
 ) {
     assert!(*size <= CAPACITY - MAX_LANES);
     for (field, value) in fields.iter_mut().zip(values) {
         simd.store(simd.pack32(value, keep), &mut field[*size..]);
     }
     *size += keep.count_ones() as usize;
+}
+
+/// Appends the queen's row to a path.
+#[inline(always)]
+fn longer_path<S: Simd>(simd: S, [low, high]: [S::Vector; 2], queen: S::Vector) -> [S::Vector; 2] {
+    let below = simd.finish_count16(simd.start_count(simd.add32(queen, simd.splat32(u32::MAX))));
+    let row = simd.shift_right32(simd.add32(below, simd.shift_left32(below, 16)), 16);
+    [
+        simd.or(simd.shift_left32(low, ROW_BITS), row),
+        simd.or(simd.shift_left32(high, ROW_BITS), simd.shift_right32(low, 32 - ROW_BITS)),
+    ]
 }
 
 /// The lowest bit of each lane, and the other bits.
@@ -77,11 +145,11 @@ fn split_lowest<S: Simd>(simd: S, bits: S::Vector) -> (S::Vector, S::Vector) {
 
 /// With `LAST`, two stops follow this one, and their two rows are tried both ways on the spot.
 #[inline(always)]
-fn pass<S: Simd, const LAST: bool>(
+fn pass<S: Simd, const FIELDS: usize, const LAST: bool>(
     simd: S,
     stops: &[Stop],
-    here: &mut Waiting,
-    next: &mut Waiting,
+    here: &mut Waiting<FIELDS>,
+    next: &mut Waiting<FIELDS>,
 ) -> u64 {
     let lanes = S::LANES / 2;
     let (step, far_step) = (stops[0].step, stops[1].step);
@@ -99,9 +167,11 @@ fn pass<S: Simd, const LAST: bool>(
     let mut at = parents;
     while at < size {
         let present = low_bits(lanes.min(size - at)) as u32;
-        let [rows, rising, falling, untried] = &here.fields;
-        let (rows, untried) = (simd.load(&rows[at..]), simd.load(&untried[at..]));
-        let (rising, falling) = (simd.load(&rising[at..]), simd.load(&falling[at..]));
+        let mut parent = [simd.zero(); LISTING];
+        for (value, field) in parent.iter_mut().zip(&here.fields) {
+            *value = simd.load(&field[at..]);
+        }
+        let [rows, rising, falling, untried, low, high] = parent;
         let (queen, rest) = split_lowest(simd, untried);
         let rows_left = simd.xor(rows, queen);
         let up = simd.shift_left32(simd.or(rising, queen), step);
@@ -131,10 +201,13 @@ fn pass<S: Simd, const LAST: bool>(
             }
             let alive =
                 present & simd.nonzero32(least) & !simd.nonzero32(simd.xor(rows_left, reached));
-            push(simd, &mut next.fields, &mut children, alive, [rows_left, up, down, near]);
+            let [low, high] = longer_path(simd, [low, high], queen);
+            let child = [rows_left, up, down, near, low, high];
+            push(simd, &mut next.fields, &mut children, alive, child);
         }
         let unfinished = present & simd.nonzero32(rest);
-        push(simd, &mut here.fields, &mut parents, unfinished, [rows, rising, falling, rest]);
+        let parent = [rows, rising, falling, rest, low, high];
+        push(simd, &mut here.fields, &mut parents, unfinished, parent);
         at += lanes;
     }
     (here.size, next.size) = (parents, children);

@@ -1,32 +1,31 @@
 //! Every solution, in lexicographic order.
 
-use super::route;
+use super::ending::{self, Rows};
 use super::solve::{Outcome, Search, has_matching, placed_rows};
 use crate::board::{Residue, Square};
-use crate::{Board, Solution};
+use crate::{Board, Kernel, Solution};
 use rayon::prelude::*;
-use std::collections::VecDeque;
 
 /// A piece has this many free columns, which bounds the solutions that wait in memory.
-const PIECE_COLUMNS: usize = route::MAX_LISTED;
-/// Pieces are searched in batches that double up to this many for each thread.
-const PIECES_PER_THREAD: usize = 512;
-/// No batch is larger, however many threads there are.
-const MAX_BATCH: usize = 8192;
+const PIECE_COLUMNS: usize = ending::MAX_COLUMNS;
+/// Pieces are searched in batches that double until they find this many for each thread.
+const SOLUTIONS_PER_THREAD: usize = 8192;
+const MAX_PIECES_PER_THREAD: usize = 64;
 
 /// The iterator that [`solutions`] returns.
 #[derive(Debug)]
 pub struct Solutions {
     /// The prefixes still to visit, the next one last.
     pending: Vec<Prefix>,
-    ready: VecDeque<Solution>,
+    ready: std::iter::Flatten<std::vec::IntoIter<Vec<Rows>>>,
+    size: usize,
     batch: usize,
 }
 
 #[derive(Debug)]
 struct Prefix {
     residue: Residue,
-    rows: [u8; 64],
+    rows: Rows,
 }
 
 /// The board's solutions in lexicographic order, found as they are asked for.
@@ -43,7 +42,7 @@ struct Prefix {
 pub fn solutions(board: &Board) -> Solutions {
     let root = Prefix { residue: Residue::of(board), rows: placed_rows(board) };
     let pending = has_matching(&root.residue).then_some(root).into_iter().collect();
-    Solutions { pending, ready: VecDeque::new(), batch: 1 }
+    Solutions { pending, ready: Default::default(), size: board.size(), batch: 1 }
 }
 
 impl Prefix {
@@ -59,10 +58,8 @@ impl Prefix {
         Self { residue: self.residue.with(queen), rows }
     }
 
-    fn solutions(&self) -> Vec<Solution> {
-        let mut found = Vec::new();
-        route::list(&self.residue, self.rows, |rows| found.push(Solution::from_search(rows)));
-        found
+    fn solutions(&self) -> Vec<Rows> {
+        ending::list(&self.residue, self.rows, Some(Kernel::Auto))
     }
 }
 
@@ -70,13 +67,12 @@ impl Solutions {
     /// Stops short of a large subtree if `hurry`, so that found solutions are not held up.
     fn next_piece(&mut self, hurry: bool) -> Option<Prefix> {
         loop {
-            let is_small = |prefix: &mut Prefix| prefix.residue.queens_left() <= PIECE_COLUMNS + 5;
+            let is_small = |prefix: &mut Prefix| prefix.residue.queens_left() <= PIECE_COLUMNS + 3;
             let prefix = self.pending.pop_if(|prefix| !hurry || is_small(prefix))?;
-            let left = prefix.residue.queens_left();
-            if left <= PIECE_COLUMNS {
+            if prefix.residue.queens_left() <= PIECE_COLUMNS {
                 return Some(prefix);
             }
-            if left > PIECE_COLUMNS + 2 && prefix.is_hopeless() {
+            if prefix.is_hopeless() {
                 continue;
             }
             let first = self.pending.len();
@@ -92,23 +88,28 @@ impl Iterator for Solutions {
     type Item = Solution;
 
     fn next(&mut self) -> Option<Solution> {
-        while self.ready.is_empty() {
+        loop {
+            if let Some(rows) = self.ready.next() {
+                return Some(Solution::from_search(&rows[..self.size]));
+            }
             let mut pieces = vec![self.next_piece(false)?];
             let more = self.batch - 1;
             pieces.extend(std::iter::from_fn(|| self.next_piece(true)).take(more));
-            if let [piece] = &pieces[..] {
-                self.ready.extend(piece.solutions());
-            } else {
-                let found: Vec<Vec<Solution>> = pieces.par_iter().map(Prefix::solutions).collect();
-                self.ready.extend(found.into_iter().flatten());
-            }
+            let found: Vec<Vec<Rows>> = match &pieces[..] {
+                [piece] => vec![piece.solutions()],
+                _ => pieces.par_iter().with_max_len(1).map(Prefix::solutions).collect(),
+            };
+            // Asking for the number of threads would start a pool, which a small board never needs.
             if !self.pending.is_empty() {
-                self.batch = (2 * self.batch)
-                    .min(PIECES_PER_THREAD * rayon::current_num_threads())
-                    .min(MAX_BATCH);
+                let (threads, solutions) =
+                    (rayon::current_num_threads(), found.iter().map(Vec::len).sum::<usize>());
+                self.batch = match solutions < SOLUTIONS_PER_THREAD * threads {
+                    true => (2 * self.batch).min(MAX_PIECES_PER_THREAD * threads),
+                    false => self.batch - self.batch / 4,
+                };
             }
+            self.ready = found.into_iter().flatten();
         }
-        self.ready.pop_front()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The bitmask search: counting, listing and finding solutions.
 
 mod batched;
+mod ending;
 mod frame;
 mod list;
 mod plain;
@@ -13,9 +14,11 @@ pub use list::{Solutions, solutions};
 pub use plain::nodes_by_depth;
 pub use solve::solve;
 
+use crate::Kernel;
 use crate::board::{Residue, Square, bits};
 use crate::simd::Simd;
 use crate::work::{Work, lock};
+use ending::Rows;
 use frame::Frame;
 use plain::Partial;
 use std::sync::Mutex;
@@ -96,16 +99,20 @@ impl Backtrack {
     }
 
     /// Visits a chunk's solutions, and counts each class at its canonical member.
-    pub fn census(&self, chunk: usize, work: Work) -> Census {
+    /// Without a kernel the search is scalar.
+    pub fn census(&self, chunk: usize, kernel: Option<Kernel>, work: Work) -> Census {
         let (frame, opening) = self.chunk(chunk);
         let census = Mutex::new(Census::default());
         let mut rows = [0; 64];
         for queen in opening_queens(&frame.residue, opening).chain(frame.queens.iter().copied()) {
             rows[queen.column] = queen.row as u8;
         }
-        visit_in_parallel(&after(&frame.residue, opening), rows, work, &|rows| {
-            if let Some(members) = frame.class_size_if_least(rows) {
-                let (mut census, members) = (lock(&census), u128::from(members));
+        visit_endings(&after(&frame.residue, opening), rows, work, &|residue, rows| {
+            let class_size = |rows: &Rows| frame.class_size_if_least(&rows[..residue.size]);
+            let classes: Vec<u32> =
+                ending::list(residue, rows, kernel).iter().filter_map(class_size).collect();
+            let mut census = lock(&census);
+            for members in classes.into_iter().map(u128::from) {
                 census.solutions += members;
                 census.half_turn += if members <= 4 { members } else { 0 };
                 census.quarter_turn += if members <= 2 { members } else { 0 };
@@ -159,29 +166,27 @@ fn divide(
 }
 
 fn count_batched<S: Simd>(simd: S, residue: &Residue) -> u64 {
-    /// Smaller trees cannot fill a vector.
-    const MIN_COLUMNS: usize = 7;
-    if residue.queens_left() < MIN_COLUMNS {
+    if residue.queens_left() < batched::MIN_STOPS {
         return route::count(residue);
     }
     batched::count(simd, &route::stops(residue), residue.rows)
 }
 
-/// `rows` has the queens of the decided columns.
-fn visit_in_parallel(
+/// Divides until few enough columns are left to list. `rows` has the queens of the others.
+fn visit_endings(
     residue: &Residue,
-    rows: [u8; 64],
+    rows: Rows,
     work: Work,
-    found: &(impl Fn(&[u8]) + Sync),
+    visit: &(impl Fn(&Residue, Rows) + Sync),
 ) {
-    if residue.queens_left() <= route::MAX_LISTED {
-        return route::list(residue, rows, found);
+    if residue.queens_left() <= ending::MAX_COLUMNS {
+        return visit(residue, rows);
     }
     let choices: Vec<Square> = solve::tightest_line(residue).collect();
     work.sum(choices.len(), |choice, work| {
         let (queen, mut rows) = (choices[choice], rows);
         rows[queen.column] = queen.row as u8;
-        visit_in_parallel(&residue.with(queen), rows, work, found);
+        visit_endings(&residue.with(queen), rows, work, visit);
         0
     });
 }

@@ -182,7 +182,7 @@ impl Job {
     }
 
     pub(super) fn value(&self, chunk: usize, work: Work) -> Subtotal {
-        self.value_by(chunk, work, |work| self.thirds(chunk, work))
+        self.value_by(chunk, Some(self.kernel), work, |work| self.thirds(chunk, work))
     }
 
     pub(super) fn thirds(&self, chunk: usize, work: Work) -> u128 {
@@ -194,11 +194,11 @@ impl Job {
     /// The small searches for symmetric solutions are only run again.
     pub fn recount(&self, chunk: usize, control: &Control) -> Result<Subtotal, Error> {
         let value =
-            self.value_by(chunk, Work::new(control, 1.0, Mode::Parallel), |work| {
-                match &self.plan {
-                    Plan::Split(split) => split.recount(chunk, work),
-                    Plan::Backtrack(backtrack) => 3 * backtrack.recount(chunk, work),
-                }
+            self.value_by(chunk, None, Work::new(control, 1.0, Mode::Parallel), |work| match &self
+                .plan
+            {
+                Plan::Split(split) => split.recount(chunk, work),
+                Plan::Backtrack(backtrack) => 3 * backtrack.recount(chunk, work),
             });
         if control.is_cancelled() { Err(Error::Cancelled) } else { Ok(value) }
     }
@@ -206,6 +206,7 @@ impl Job {
     fn value_by<'a>(
         &self,
         chunk: usize,
+        kernel: Option<Kernel>,
         work: Work<'a>,
         thirds: impl FnOnce(Work<'a>) -> u128,
     ) -> Subtotal {
@@ -215,7 +216,7 @@ impl Job {
                 if self.distinct && backtrack.needs_census(chunk) =>
             {
                 let backtrack::Census { solutions, half_turn, quarter_turn } =
-                    backtrack.census(chunk, work);
+                    backtrack.census(chunk, kernel, work);
                 Subtotal { thirds: 3 * solutions, half_turn, quarter_turn }
             }
             (None, _) => Subtotal { thirds: thirds(work), ..none },

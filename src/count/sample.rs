@@ -1,8 +1,8 @@
 //! Random samples of a job's work, from which its time and its count are estimated.
 
-use super::Job;
+use super::{Job, Subtotal};
 use crate::Control;
-use crate::work::{Mode, Sampler, Work};
+use crate::work::{Mode, Sampler, Step, Tracer, Work};
 use std::time::Instant;
 
 /// An unbiased guess at a whole job, from one piece of it.
@@ -33,5 +33,12 @@ impl Job {
             + sampler.map_or(0.0, |sampler| sampler.skipped_seconds());
         let chunks = self.engine_chunks() as f64;
         Sample { seconds: chunks * seconds, solutions: chunks * thirds as f64 / 3.0 }
+    }
+
+    /// Counts a chunk on the calling thread, and times each piece that another could have taken.
+    pub fn trace(&self, chunk: usize) -> (Subtotal, Vec<Step>) {
+        let tracer = Tracer::new();
+        let value = self.value(chunk, Work::new(&Control::new(), 1.0, Mode::Traced(&tracer)));
+        (value, tracer.switch(Vec::new()))
     }
 }

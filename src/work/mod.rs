@@ -1,5 +1,10 @@
 //! How the engines divide a count: on rayon, with progress and cancellation, or by sampling.
 
+mod trace;
+
+pub use trace::Step;
+pub(crate) use trace::Tracer;
+
 use rayon::prelude::*;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -89,6 +94,7 @@ pub(crate) enum Mode<'a> {
     /// On the calling thread, without waking a pool.
     Serial,
     Sampled(&'a Sampler),
+    Traced(&'a Tracer),
 }
 
 /// A piece of a count. Dividing it hands its share on; dropping it reports the share as done.
@@ -124,6 +130,7 @@ impl<'a> Work<'a> {
     pub fn map<T: Sync, U: Send>(&self, inputs: &[T], make: impl Fn(&T) -> U + Sync) -> Vec<U> {
         match self.mode {
             Mode::Parallel => inputs.par_iter().map(&make).collect(),
+            Mode::Traced(tracer) => tracer.fork(inputs.len(), |index| make(&inputs[index])),
             _ => inputs.iter().map(make).collect(),
         }
     }
@@ -146,6 +153,7 @@ impl<'a> Work<'a> {
             Mode::Parallel if parallel => {
                 (0..pieces).into_par_iter().with_max_len(1).map(run).sum()
             }
+            Mode::Traced(tracer) if parallel => tracer.fork(pieces, run).into_iter().sum(),
             Mode::Sampled(sampler) => {
                 let index = lock(&sampler.random).usize(..pieces);
                 let start = Instant::now();

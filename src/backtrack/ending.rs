@@ -1,0 +1,55 @@
+//! Listing the ways to fill a board's last few columns.
+
+use super::{batched, route, solve};
+use crate::Kernel;
+use crate::board::{Residue, bits};
+use crate::simd::{Simd, Task};
+
+pub(super) const MAX_COLUMNS: usize = batched::MAX_LISTED;
+
+/// The row of each column's queen.
+pub(super) type Rows = [u8; 64];
+
+struct ListPaths<'a>(&'a Residue);
+
+impl Task for ListPaths<'_> {
+    type Output = Vec<u64>;
+
+    fn run<S: Simd>(self, simd: S) -> Vec<u64> {
+        batched::list(simd, &route::stops(self.0), self.0.rows)
+    }
+}
+
+/// Each completion of `rows` in lexicographic order, for up to [`MAX_COLUMNS`] free columns.
+/// Without a kernel the search is scalar.
+pub(super) fn list(residue: &Residue, rows: Rows, kernel: Option<Kernel>) -> Vec<Rows> {
+    let fits = residue.size <= batched::MAX_SIZE && residue.queens_left() >= batched::MIN_STOPS;
+    let Some(Ok(mut paths)) =
+        kernel.filter(|_| fits).map(|kernel| kernel.dispatch(ListPaths(residue)))
+    else {
+        let mut found = Vec::new();
+        visit(residue, &mut rows.clone(), &mut found);
+        found.sort_unstable();
+        return found;
+    };
+    paths.sort_unstable();
+    let columns: Vec<usize> = bits(residue.columns).collect();
+    let mut found = vec![rows; paths.len()];
+    for (rows, mut path) in found.iter_mut().zip(paths) {
+        for &column in columns.iter().rev() {
+            rows[column] = (path % (1 << batched::ROW_BITS)) as u8;
+            path >>= batched::ROW_BITS;
+        }
+    }
+    found
+}
+
+fn visit(residue: &Residue, rows: &mut Rows, found: &mut Vec<Rows>) {
+    if residue.columns == 0 {
+        return found.push(*rows);
+    }
+    for queen in solve::tightest_line(residue) {
+        rows[queen.column] = queen.row as u8;
+        visit(&residue.with(queen), rows, found);
+    }
+}
