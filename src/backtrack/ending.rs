@@ -1,14 +1,12 @@
 //! Listing the ways to fill a board's last few columns.
 
-use super::{batched, route, solve};
+use super::tightest::Search;
+use super::{Rows, batched, route};
 use crate::Kernel;
 use crate::board::{Residue, bits};
 use crate::simd::{Simd, Task};
 
 pub(super) const MAX_COLUMNS: usize = batched::MAX_LISTED;
-
-/// The row of each column's queen.
-pub(super) type Rows = [u8; 64];
 
 struct ListPaths<'a>(&'a Residue);
 
@@ -28,7 +26,7 @@ pub(super) fn list(residue: &Residue, rows: Rows, kernel: Option<Kernel>) -> Vec
         kernel.filter(|_| fits).map(|kernel| kernel.dispatch(ListPaths(residue)))
     else {
         let mut found = Vec::new();
-        visit(residue, &mut rows.clone(), &mut found);
+        Search::new(rows).visit(residue, |rows| found.push(*rows));
         found.sort_unstable();
         return found;
     };
@@ -42,14 +40,4 @@ pub(super) fn list(residue: &Residue, rows: Rows, kernel: Option<Kernel>) -> Vec
         }
     }
     found
-}
-
-fn visit(residue: &Residue, rows: &mut Rows, found: &mut Vec<Rows>) {
-    if residue.columns == 0 {
-        return found.push(*rows);
-    }
-    for queen in solve::tightest_line(residue) {
-        rows[queen.column] = queen.row as u8;
-        visit(&residue.with(queen), rows, found);
-    }
 }

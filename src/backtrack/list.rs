@@ -1,7 +1,8 @@
 //! Every solution, in lexicographic order.
 
-use super::ending::{self, Rows};
-use super::solve::{Outcome, Search, has_matching, placed_rows};
+use super::solve::{has_matching, placed_rows};
+use super::tightest::Search;
+use super::{Rows, ending};
 use crate::board::{Residue, Square};
 use crate::{Board, Kernel, Solution};
 use rayon::prelude::*;
@@ -11,6 +12,9 @@ const PIECE_COLUMNS: usize = ending::MAX_COLUMNS;
 /// Pieces are searched in batches that double until they find this many for each thread.
 const SOLUTIONS_PER_THREAD: usize = 8192;
 const MAX_PIECES_PER_THREAD: usize = 64;
+/// With up to this many free columns, a prefix is searched until it is decided.
+const ALWAYS_PROVEN: usize = 20;
+const PROOF_BUDGET: u64 = 50_000;
 
 /// The iterator that [`solutions`] returns.
 #[derive(Debug)]
@@ -47,9 +51,15 @@ pub fn solutions(board: &Board) -> Solutions {
 
 impl Prefix {
     /// The most constrained line shows a dead end far sooner than the next column does.
+    ///
+    /// With many columns left, finding a solution that way can take longer than it saves, so
+    /// there the search has a budget. It still ends a dead end that lies far to the right.
     fn is_hopeless(&self) -> bool {
-        let mut search = Search { rows: self.rows, nodes_left: u64::MAX, random: None };
-        matches!(search.run(&self.residue), Outcome::Hopeless)
+        let mut search = Search::new(self.rows);
+        if self.residue.queens_left() > ALWAYS_PROVEN {
+            search.nodes_left = PROOF_BUDGET;
+        }
+        search.find(&self.residue).is_continue()
     }
 
     fn with(&self, queen: Square) -> Self {

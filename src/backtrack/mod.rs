@@ -9,6 +9,7 @@ mod route;
 mod solve;
 mod stack;
 pub(crate) mod symmetric;
+mod tightest;
 
 pub use list::{Solutions, solutions};
 pub use plain::nodes_by_depth;
@@ -18,10 +19,13 @@ use crate::Kernel;
 use crate::board::{Residue, Square, bits};
 use crate::simd::Simd;
 use crate::work::{Work, lock};
-use ending::Rows;
 use frame::Frame;
 use plain::Partial;
 use std::sync::Mutex;
+use tightest::tightest_line;
+
+/// The row of each column's queen.
+type Rows = [u8; 64];
 
 /// No count of a larger empty board could finish.
 pub(crate) const MAX_EMPTY_SIZE: usize = 32;
@@ -90,7 +94,7 @@ impl Backtrack {
     pub fn recount(&self, chunk: usize, work: Work) -> u128 {
         let (frame, opening) = self.chunk(chunk);
         u128::from(frame.weight)
-            * divide(&after(&frame.residue, opening), SCALAR_COLUMNS, work, &solve::count)
+            * divide(&after(&frame.residue, opening), SCALAR_COLUMNS, work, &tightest::count)
     }
 
     /// Whether a turn maps a chunk's frame to itself. In any other, every class has 8 members.
@@ -159,7 +163,7 @@ fn divide(
     if residue.queens_left() <= piece_columns {
         return count(residue).into();
     }
-    let choices: Vec<Square> = solve::tightest_line(residue).collect();
+    let choices = tightest_line(residue);
     work.sum(choices.len(), |choice, work| {
         divide(&residue.with(choices[choice]), piece_columns, work, count)
     })
@@ -182,7 +186,7 @@ fn visit_endings(
     if residue.queens_left() <= ending::MAX_COLUMNS {
         return visit(residue, rows);
     }
-    let choices: Vec<Square> = solve::tightest_line(residue).collect();
+    let choices = tightest_line(residue);
     work.sum(choices.len(), |choice, work| {
         let (queen, mut rows) = (choices[choice], rows);
         rows[queen.column] = queen.row as u8;
@@ -207,14 +211,14 @@ pub(crate) fn guess_cost(residue: &Residue) -> f64 {
                     (here.column_squares(here.columns.trailing_zeros() as usize).collect(), STEP)
                 }
                 left => (
-                    solve::tightest_line(&here).collect(),
+                    tightest_line(&here),
                     if left - 1 == batched::MAX_STOPS { PIECE } else { DIVISION },
                 ),
             };
             cost += nodes * choices.len() as f64 * price;
             let children = choices.into_iter().map(|queen| here.with(queen));
             let alive: Vec<Residue> =
-                children.filter(|child| solve::tightest_line(child).next().is_some()).collect();
+                children.filter(|child| !tightest_line(child).is_empty()).collect();
             nodes *= alive.len() as f64;
             node = random.choice(alive);
         }

@@ -1,77 +1,10 @@
-//! Finding one solution, by always filling the line with the fewest open squares.
+//! Finding one solution.
 
-use crate::board::{Residue, Square, bits};
+use super::Rows;
+use super::tightest::{Search, Stopped};
+use crate::board::{Residue, bits};
 use crate::{Board, Solution};
-
-/// The open squares of a column or row that has few. A solution takes exactly one of them.
-/// There are none if some line has no open square, or if no line is free.
-pub(super) fn tightest_line(residue: &Residue) -> impl Iterator<Item = Square> + use<> {
-    // Among equals, a central column attacks the most.
-    let rank = |&column: &usize| {
-        (residue.open[column].count_ones(), (2 * column + 1).abs_diff(residue.size))
-    };
-    let column = bits(residue.columns).min_by_key(rank).unwrap_or(0);
-    let choices = residue.open[column].count_ones();
-    let [one, two, three] = residue.rows_by_choices();
-    let row = match () {
-        () if residue.rows & !one != 0 => residue.rows & !one,
-        () if choices > 1 && one != two => one & !two,
-        () if choices > 2 => two & !three,
-        () => 0,
-    };
-    let (columns, rows) = match bits(row).next() {
-        Some(row) => {
-            (residue.row_squares(row).fold(0, |all, square| all | 1 << square.column), 1 << row)
-        }
-        None => (1 << column, residue.open[column]),
-    };
-    bits(columns).flat_map(move |column| bits(rows).map(move |row| Square::new(column, row)))
-}
-
-/// The caller keeps the free columns few enough for their factorial to fit a `u64`.
-pub(super) fn count(residue: &Residue) -> u64 {
-    match residue.columns {
-        0 => 1,
-        _ => tightest_line(residue).map(|queen| count(&residue.with(queen))).sum(),
-    }
-}
-
-pub(super) enum Outcome {
-    Found,
-    Hopeless,
-    OutOfNodes,
-}
-
-/// A depth-first search that writes its queens into `rows`.
-pub(super) struct Search {
-    pub rows: [u8; 64],
-    pub nodes_left: u64,
-    /// Which of a line's squares is tried first.
-    pub random: Option<fastrand::Rng>,
-}
-
-impl Search {
-    pub fn run(&mut self, residue: &Residue) -> Outcome {
-        if residue.columns == 0 {
-            return Outcome::Found;
-        }
-        let Some(nodes_left) = self.nodes_left.checked_sub(1) else { return Outcome::OutOfNodes };
-        self.nodes_left = nodes_left;
-        let skipped = self
-            .random
-            .as_mut()
-            .map_or(0, |random| random.usize(..=tightest_line(residue).count()));
-        let wrapped = (skipped > 0).then(|| tightest_line(residue).take(skipped));
-        for queen in tightest_line(residue).skip(skipped).chain(wrapped.into_iter().flatten()) {
-            self.rows[queen.column] = queen.row as u8;
-            match self.run(&residue.with(queen)) {
-                Outcome::Hopeless => {}
-                outcome => return outcome,
-            }
-        }
-        Outcome::Hopeless
-    }
-}
+use std::ops::ControlFlow::{Break, Continue};
 
 /// Whether the free columns can each get a row of their own, diagonals aside. Backtracking
 /// takes factorial time to find that several columns are confined to fewer rows.
@@ -96,7 +29,7 @@ pub(super) fn has_matching(residue: &Residue) -> bool {
 }
 
 /// The row of each placed queen, and 0 in the free columns.
-pub(super) fn placed_rows(board: &Board) -> [u8; 64] {
+pub(super) fn placed_rows(board: &Board) -> Rows {
     let mut rows = [0; 64];
     board.queens().for_each(|queen| rows[queen.column] = queen.row as u8);
     rows
@@ -123,10 +56,12 @@ pub fn solve(board: &Board) -> Option<Solution> {
     let mut budget: u64 = 1000;
     loop {
         search.nodes_left = budget;
-        match search.run(&residue) {
-            Outcome::Found => return Some(Solution::from_search(&search.rows[..board.size()])),
-            Outcome::Hopeless => return None,
-            Outcome::OutOfNodes => budget = budget.saturating_add(budget / 2),
+        match search.find(&residue) {
+            Break(Stopped::Found) => {
+                return Some(Solution::from_search(&search.rows[..board.size()]));
+            }
+            Break(Stopped::OutOfNodes) => budget = budget.saturating_add(budget / 2),
+            Continue(()) => return None,
         }
     }
 }

@@ -57,19 +57,6 @@ impl Residue {
         bits(self.open[column]).map(move |row| Square::new(column, row))
     }
 
-    pub fn row_squares(&self, row: usize) -> impl Iterator<Item = Square> {
-        let squares = bits(self.columns).map(move |column| Square::new(column, row));
-        squares.filter(|&square| self.is_open(square))
-    }
-
-    /// The free rows with at least one open square, at least two, and at least three.
-    pub fn rows_by_choices(&self) -> [u64; 3] {
-        bits(self.columns).fold([0; 3], |[one, two, three], column| {
-            let open = self.open[column];
-            [one | open, two | one & open, three | two & open]
-        })
-    }
-
     pub fn transposed(&self) -> Self {
         let mut open = [0; 64];
         for square in bits(self.columns).flat_map(|column| self.column_squares(column)) {

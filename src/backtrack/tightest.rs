@@ -1,0 +1,151 @@
+//! The search that always fills the column or row with the fewest open squares.
+//!
+//! A node costs far more than in the plain search, but dead ends show far sooner.
+
+use super::Rows;
+use crate::board::{Residue, Square, bits};
+use std::ops::ControlFlow::{self, Break, Continue};
+
+/// A free column, and its open rows.
+#[derive(Clone, Copy, Default)]
+struct Column {
+    open: u64,
+    at: u32,
+}
+
+/// The central ones come first, since they attack the most and so should win ties.
+fn free_columns(residue: &Residue) -> Vec<Column> {
+    let column = |at: usize| Column { open: residue.open[at], at: at as u32 };
+    let mut columns: Vec<Column> = bits(residue.columns).map(column).collect();
+    columns.sort_by_key(|column| (2 * column.at as usize + 1).abs_diff(residue.size));
+    columns
+}
+
+/// Squares of which a solution takes exactly one.
+enum Line {
+    /// The column with this place among the free ones.
+    Column(usize),
+    Row(usize),
+}
+
+impl Line {
+    /// A tight line, and a bit for each of its choices. It has none at a dead end.
+    fn tightest(columns: &[Column], rows: u64) -> (Self, u64) {
+        let (mut one, mut two, mut three, mut least) = (0, 0, 0, u32::MAX);
+        for (place, &Column { open, .. }) in columns.iter().enumerate() {
+            (one, two, three) = (one | open, two | one & open, three | two & open);
+            least = least.min(open.count_ones() << 8 | place as u32);
+        }
+        let (choices, place) = (least >> 8, least as u8 as usize);
+        let tighter_rows = match choices {
+            _ if one != rows || columns.is_empty() => return (Self::Column(0), 0),
+            2.. if one != two => one & !two,
+            3.. => two & !three,
+            _ => 0,
+        };
+        match bits(tighter_rows).next() {
+            None => (Self::Column(place), columns[place].open),
+            Some(row) => {
+                let with = |places: u64, column: &Column| places << 1 | column.open >> row & 1;
+                (Self::Row(row), columns.iter().rfold(0, with))
+            }
+        }
+    }
+
+    /// The place of a choice's column, and its row.
+    fn square(&self, choice: usize) -> (usize, usize) {
+        match *self {
+            Self::Column(place) => (place, choice),
+            Self::Row(row) => (choice, row),
+        }
+    }
+}
+
+/// The open squares of a column or row that has few. A solution takes exactly one of them.
+/// There are none if some line has no open square, or if no line is free.
+pub(super) fn tightest_line(residue: &Residue) -> Vec<Square> {
+    let columns = free_columns(residue);
+    let (line, choices) = Line::tightest(&columns, residue.rows);
+    let squares = bits(choices).map(|choice| line.square(choice));
+    squares.map(|(place, row)| Square::new(columns[place].at as usize, row)).collect()
+}
+
+/// Why a search ended early.
+pub(super) enum Stopped {
+    Found,
+    OutOfNodes,
+}
+
+/// A depth-first search that writes its queens into `rows`.
+pub(super) struct Search {
+    pub rows: Rows,
+    pub nodes_left: u64,
+    /// Which of a line's squares is tried first.
+    pub random: Option<fastrand::Rng>,
+}
+
+impl Search {
+    pub fn new(rows: Rows) -> Self {
+        Self { rows, nodes_left: u64::MAX, random: None }
+    }
+
+    /// Stops at the first solution. It goes on to the end only if there is none.
+    pub fn find(&mut self, residue: &Residue) -> ControlFlow<Stopped> {
+        self.run(residue, |_| Break(Stopped::Found))
+    }
+
+    /// Visits every solution, in no order.
+    pub fn visit(mut self, residue: &Residue, mut found: impl FnMut(&Rows)) {
+        let _never_stopped = self.run(residue, |rows| {
+            found(rows);
+            Continue(())
+        });
+    }
+
+    fn run(
+        &mut self,
+        residue: &Residue,
+        mut found: impl FnMut(&Rows) -> ControlFlow<Stopped>,
+    ) -> ControlFlow<Stopped> {
+        let columns = free_columns(residue);
+        let mut room = vec![Column::default(); columns.len() * (columns.len() + 1) / 2];
+        self.fill(&columns, residue.rows, &mut room, &mut found)
+    }
+
+    fn fill(
+        &mut self,
+        columns: &[Column],
+        rows: u64,
+        room: &mut [Column],
+        found: &mut impl FnMut(&Rows) -> ControlFlow<Stopped>,
+    ) -> ControlFlow<Stopped> {
+        let Some(last) = columns.len().checked_sub(1) else { return found(&self.rows) };
+        if self.nodes_left == 0 {
+            return Break(Stopped::OutOfNodes);
+        }
+        self.nodes_left -= 1;
+        let (line, choices) = Line::tightest(columns, rows);
+        let first = self.random.as_mut().map_or(0, |random| random.usize(..64));
+        let (next, room) = room.split_at_mut(columns.len());
+        for choice in bits(choices.rotate_right(first as u32)) {
+            let (place, row) = line.square((first + choice) % 64);
+            let (queen, at) = (1u64 << row, columns[place].at);
+            for (next, column) in next.iter_mut().zip(columns) {
+                let distance = column.at.abs_diff(at);
+                let attacked = queen | queen << distance | queen >> distance;
+                *next = Column { open: column.open & !attacked, ..*column };
+            }
+            next[place] = next[last];
+            self.rows[at as usize] = row as u8;
+            self.fill(&next[..last], rows ^ queen, room, found)?;
+        }
+        Continue(())
+    }
+}
+
+/// The caller keeps the free columns few enough for their factorial to fit a `u64`.
+pub(super) fn count(residue: &Residue) -> u64 {
+    let mut solutions = 0;
+    Search::new([0; 64]).visit(residue, |_| solutions += 1);
+    solutions
+}
