@@ -3,43 +3,19 @@
 use std::time::{Duration, Instant};
 
 const ROUNDS: usize = 3000;
-const PIECES: [&str; 26] = [
-    "\n",
-    "\r\n",
-    " ",
-    "\t",
-    "\u{feff}",
-    "\0",
-    "-",
-    ".",
-    ",",
-    "..",
-    "#",
-    "=",
-    ":",
-    "[",
-    "\"",
-    "0",
-    "1",
-    "64",
-    "65",
-    "4294967296",
-    "18446744073709551615",
-    "1e999",
-    "é",
-    "Q",
-    "x",
-    "340282366920938463463374607431768211455",
-];
+/// What readers trip over, with `|` between.
+const PIECES: &str = "\n|\r\n| |\t|\u{feff}|\0|-|.|,|..|#|=|:|[|\"|0|1|64|65|4294967296|\
+                      18446744073709551615|1e999|é|Q|x|340282366920938463463374607431768211455";
 
 fn mutate(text: &mut Vec<char>, random: &mut fastrand::Rng) {
     let start = random.usize(..=text.len());
-    let end = text.len().min(start + random.usize(..[2, 8, 200][random.usize(..3)]));
+    let longest = [2, 8, 200][random.usize(..3)];
+    let end = text.len().min(start + random.usize(..longest));
     let insert: Vec<char> = match random.u8(..4) {
         0 => Vec::new(),
         1 => text[start..end].repeat(random.usize(2..5)),
         2 => vec![random.char(' '..='~')],
-        _ => PIECES[random.usize(..PIECES.len())].chars().collect(),
+        _ => random.choice(Vec::from_iter(PIECES.split('|'))).unwrap().chars().collect(),
     };
     text.splice(start..end, insert);
 }

@@ -16,7 +16,8 @@ mod sizes;
 mod solve;
 mod verify;
 
-use anyhow::{Result, bail};
+use crate::files;
+use anyhow::{Context, Result, bail};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
@@ -73,7 +74,7 @@ pub fn note(message: impl Display) {
 
 fn print(text: impl AsRef<[u8]>) -> Result<()> {
     let mut out = io::stdout().lock();
-    Ok(out.write_all(text.as_ref()).and_then(|()| out.flush())?)
+    out.write_all(text.as_ref()).and_then(|()| out.flush()).context(files::OUTPUT_FAILED)
 }
 
 /// Reads a command line that starts with a size or a flag as `count`.

@@ -1,7 +1,8 @@
 //! Streams of solutions, in each format.
 
 use super::sheet;
-use anyhow::{Result, ensure};
+use crate::files::OUTPUT_FAILED;
+use anyhow::{Context, Result, ensure};
 use queencount::{Board, Solution, Square};
 use std::io::{self, BufWriter, Write};
 
@@ -46,21 +47,32 @@ pub fn write(
             drawn.len() <= MAX_DRAWN,
             "a sheet holds up to {MAX_DRAWN} boards: add --limit {MAX_DRAWN}"
         );
-        writeln!(out, "{}", sheet::draw(&drawn, board))?;
-        return Ok(out.flush()?);
+        writeln!(out, "{}", sheet::draw(&drawn, board)).context(OUTPUT_FAILED)?;
+    } else {
+        write_lines(solutions, board, format, eager, &mut out).context(OUTPUT_FAILED)?;
     }
+    out.flush().context(OUTPUT_FAILED)
+}
+
+fn write_lines(
+    solutions: impl Iterator<Item = Solution>,
+    board: Option<&Board>,
+    format: Format,
+    eager: bool,
+    out: &mut impl Write,
+) -> Result<()> {
     for (number, solution) in solutions.enumerate() {
         match format {
             Format::Json => {
                 write!(out, r#"{{"n":{},"rows":["#, solution.rows().len())?;
-                write_rows(&solution, b',', &mut out)?;
+                write_rows(&solution, b',', out)?;
                 out.write_all(b"]}\n")?;
             }
             Format::Board => {
                 write!(out, "{}{}", if number > 0 { "\n" } else { "" }, grid(&solution, board)?)?
             }
             Format::Rows | Format::Svg => {
-                write_rows(&solution, b' ', &mut out)?;
+                write_rows(&solution, b' ', out)?;
                 out.write_all(b"\n")?;
             }
         }
@@ -68,7 +80,7 @@ pub fn write(
             out.flush()?;
         }
     }
-    Ok(out.flush()?)
+    Ok(())
 }
 
 fn write_rows(solution: &Solution, separator: u8, out: &mut impl Write) -> io::Result<()> {

@@ -88,10 +88,8 @@ pub(super) fn run(command: &mut Command, name: &str, limit: Option<Duration>) ->
         let mut message = Vec::new();
         stderr.rewind()?;
         stderr.take(300).read_to_end(&mut message)?;
-        fail_check!(
-            "{name} failed with {status} {}",
-            printable(String::from_utf8_lossy(&message).trim())
-        );
+        let message = printable(&String::from_utf8_lossy(&message));
+        fail_check!("{}", format!("{name} failed with {status} {message}").trim_end());
     }
     Ok(Run {
         stdout: String::from_utf8_lossy(&stdout).into(),
