@@ -33,6 +33,10 @@ pub use error::Error;
 pub use simd::Kernel;
 pub use work::Control;
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;
+
 /// What the `queencount` program needs beyond the API. It may change in any release.
 #[doc(hidden)]
 pub mod internal {

@@ -26,7 +26,7 @@ mod kernel;
 mod neon;
 pub(crate) mod portable;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod transpose;
 
 pub use kernel::Kernel;

@@ -15,6 +15,8 @@ mod sieve;
 mod sinks;
 mod sweep;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod tuning;
 
 use crate::board::Residue;

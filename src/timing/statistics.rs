@@ -236,6 +236,6 @@ mod tests {
                 .interval
                 .is_some_and(|[low, high]| (low..high).contains(&0.05))
         };
-        assert!((930..=975).contains(&(0..1000).filter(|_| holds()).count()));
+        assert!((3720..=3920).contains(&(0..4000).filter(|_| holds()).count()));
     }
 }

@@ -1,0 +1,98 @@
+//! Runs that are killed, signalled, or given a ledger with a false line.
+
+use crate::{PROGRAM, bash};
+use std::fs;
+use std::path::Path;
+use std::process::{Child, Command, Output, Stdio};
+use std::time::Duration;
+
+fn start(arguments: &str, folder: &Path) -> Child {
+    let mut command = Command::new(PROGRAM);
+    command.args(arguments.split(' ')).current_dir(folder);
+    command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn outcome(output: Output) -> (Option<i32>, String, String) {
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code(), text(output.stdout), text(output.stderr))
+}
+
+fn lines(folder: &Path) -> usize {
+    fs::read_to_string(folder.join("ledger")).map_or(0, |text| text.matches('\n').count())
+}
+
+/// Waits until the ledger has more than `known` lines, or the run is over.
+fn wait_for_growth(run: &mut Child, folder: &Path, known: usize) {
+    while lines(folder) <= known && run.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+#[test]
+fn a_run_killed_again_and_again_gives_the_right_total() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for (job, expected) in [("17", "95815104\n"), ("15 --engine backtrack --distinct", "285053\n")]
+    {
+        let (folder, arguments) = (tempfile::tempdir().unwrap(), format!("{job} --ledger ledger"));
+        for threads in [1, 2, 3].repeat(3) {
+            let known = lines(folder.path());
+            let mut run = start(&format!("{arguments} --threads {threads}"), folder.path());
+            wait_for_growth(&mut run, folder.path(), known);
+            std::thread::sleep(Duration::from_micros(random.u64(..5000)));
+            run.kill().unwrap();
+            run.wait().unwrap();
+        }
+        let resumed = start(&format!("{arguments} --kernel portable"), folder.path());
+        assert_eq!(outcome(resumed.wait_with_output().unwrap()).1, expected);
+        assert_eq!(
+            outcome(bash("queencount merge ledger", folder.path())),
+            (Some(0), expected.into(), String::new())
+        );
+    }
+}
+
+#[test]
+fn a_signal_saves_and_fails_and_a_resume_saves_more() {
+    let folder = tempfile::tempdir().unwrap();
+    for signal in ["INT", "TERM"] {
+        let known = lines(folder.path()).max(1);
+        let mut run = start("22 --ledger ledger --threads 2", folder.path());
+        wait_for_growth(&mut run, folder.path(), known);
+        let (status, _, stderr) = outcome(bash("queencount 22 --ledger ledger", folder.path()));
+        bash(&format!("kill -{signal} {}", run.id()), folder.path());
+        assert!(status == Some(2) && stderr.contains("another run is writing it"), "{stderr}");
+        let (status, stdout, stderr) = outcome(run.wait_with_output().unwrap());
+        assert_eq!((status, stdout.as_str()), (Some(130), ""));
+        let saved = lines(folder.path()) - 1;
+        assert!(saved >= known && stderr.contains(&format!("stopped with {saved} of")), "{stderr}");
+    }
+}
+
+/// Seals a line as `docs/long-runs.md` says.
+fn forged(header: &str, line: &str) -> String {
+    let job = &header[header.find(" n=").unwrap() + 1..header.find(" shard=").unwrap()];
+    let body = line[..line.find(" crc=").unwrap()].replace("thirds=", "thirds=24");
+    format!("{body} crc={:08x}", crc32fast::hash(format!("{job}{body}").as_bytes()))
+}
+
+#[test]
+fn audit_and_merge_catch_a_wrong_count_with_a_valid_checksum() {
+    for engine in ["split", "backtrack"] {
+        let folder = tempfile::tempdir().unwrap();
+        let run = |line: &str| outcome(bash(line, folder.path()));
+        run(&format!("queencount 12 --engine {engine} --ledger true"));
+        let text = fs::read_to_string(folder.path().join("true")).unwrap();
+        let line = text.lines().find(|line| line.starts_with("chunk=0 ")).unwrap();
+        let forgery = text.replace(line, &forged(text.lines().next().unwrap(), line));
+        fs::write(folder.path().join("false"), forgery).unwrap();
+
+        assert_eq!(run("queencount audit true --sample 1000").0, Some(0));
+        let (status, stdout, _) = run("queencount audit false --sample 1000");
+        assert!(status == Some(1) && stdout.starts_with("chunk 0 is recorded as"), "{stdout}");
+        let (status, stdout, stderr) = run("queencount merge true false");
+        assert!(
+            status == Some(1) && stdout.is_empty() && stderr.contains("chunk 0 disagree"),
+            "{stderr}"
+        );
+    }
+}

@@ -1,0 +1,24 @@
+//! The library, through its public API.
+
+mod boards;
+mod counts;
+mod oracle;
+mod solutions;
+
+use queencount::{Counter, Engine, Kernel};
+
+/// A counter for each engine, kernel and symmetry setting.
+fn every_counter() -> Vec<Counter> {
+    let mut counters = Vec::new();
+    for kernel in Kernel::available() {
+        for engine in [Engine::Split, Engine::Backtrack] {
+            let counter = Counter::new().engine(engine).kernel(kernel);
+            counters.extend([counter.clone().symmetry(false), counter]);
+        }
+    }
+    counters
+}
+
+fn pool(threads: usize) -> rayon::ThreadPool {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap()
+}
