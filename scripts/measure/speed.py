@@ -1,0 +1,51 @@
+"""The empty board: engines, kernels, threads and start-up."""
+
+import subprocess
+
+from harness import RESULTS, ROOT, duration, in_turn, publish, record, run, table
+
+
+def bench(arguments: str) -> str:
+    """The table that `bench` prints, without the heading that names the machine."""
+    return run(f"bench {arguments} --format markdown").stdout.split("\n\n")[-1]
+
+
+def engines() -> None:
+    publish("engines", bench("12..18 --engine split,backtrack --budget 3s --plot plot.svg"))
+    with open("plot.svg") as plot:
+        (RESULTS / "engines.svg").write_text(plot.read())
+
+
+def kernels() -> None:
+    best = record("0")["kernel"]
+    names = ",".join(
+        {"avx512": ["portable", "avx2"], "portable": []}.get(best, ["portable"]) + [best]
+    )
+    split = bench(f"18 --engine split --kernel {names} --threads 1 --budget 8s")
+    backtrack = bench(f"16 --engine backtrack --kernel {names} --threads 1 --budget 4s")
+    publish("kernels", f"{split}\n{backtrack}")
+
+
+def threads() -> None:
+    rows = []
+    for job, rounds in [("20 --engine split", 3), ("17 --engine backtrack", 5)]:
+        one, two = in_turn([f"{job} --threads 1", f"{job} --threads 2"], rounds)
+        rows.append([f"`{job}`", rounds, duration(one), duration(two), f"{one / two:.2f}"])
+    publish("threads", table(["count", "rounds", "1 thread", "2 threads", "ratio"], rows))
+
+
+def scaling() -> None:
+    text = table(["n", "chunks timed", "1 core", "64 cores", "256 cores"], [])
+    for arguments in (["20"], ["22", "4"]):
+        command = ["cargo", "bench", "--quiet", "--bench", "scaling", "--", *arguments]
+        text += subprocess.check_output(command, cwd=ROOT, text=True)
+    publish("scaling", text)
+
+
+def startup() -> None:
+    count, version = in_turn(["8", "--version"], 300)
+    row = [duration(count), duration(version), f"{count / version:.2f}"]
+    publish("startup", table(["`queencount 8`", "`queencount --version`", "ratio"], [row]))
+
+
+SECTIONS = [engines, kernels, threads, scaling, startup]
