@@ -3,6 +3,12 @@
 use crate::{Kernel, Square};
 
 /// Why a request was refused or did not finish.
+///
+/// ```
+/// use queencount::{Board, Error};
+///
+/// assert!(matches!(Board::new(65), Err(Error::TooLarge { limit: 64, .. })));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -38,9 +44,13 @@ pub enum Error {
     /// The processor cannot run the chosen kernel.
     #[error("this processor cannot run the {0} kernel: choose auto or portable")]
     KernelUnavailable(Kernel),
-    /// Text could not be read. The message names the place and the cause.
-    #[error("{0}")]
-    Parse(String),
+    /// Text could not be read.
+    #[error("{message}")]
+    #[non_exhaustive]
+    Parse {
+        /// The place and the cause.
+        message: String,
+    },
     /// The parts of a count do not add up to a possible total.
     #[error("the parts of the count fail a divisibility check, so one of them is wrong")]
     Inconsistent,

@@ -53,13 +53,15 @@ pub fn check_writable(path: &Path) -> Result<()> {
 
 /// The file has either its old content or all of the new.
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    // A link stays a link to the new content.
+    let target = path.canonicalize().unwrap_or(path.into());
     let attempt = || -> io::Result<()> {
         let mut file =
-            tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path))?;
+            tempfile::Builder::new().make_in(folder_of(&target), |path| File::create_new(path))?;
         let mut out = BufWriter::new(file.as_file_mut());
         write(&mut out)?;
         out.into_inner()?.sync_all()?;
-        file.persist(path)?;
+        file.persist(&target)?;
         Ok(())
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))

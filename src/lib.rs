@@ -42,5 +42,10 @@ struct ReadmeExamples;
 pub mod internal {
     pub use crate::backtrack::nodes_by_depth;
     pub use crate::count::{Finished, Job, Sample, Subtotal, Turn, symmetric_solutions};
+    pub use crate::simd::KERNELS;
     pub use crate::work::Step;
+
+    pub const MAX_BOARD_SIZE: usize = crate::Board::MAX_SIZE;
+    pub const MAX_EMPTY_SIZE: usize = crate::backtrack::MAX_EMPTY_SIZE;
+    pub const MAX_SOLUTION_SIZE: usize = crate::Solution::MAX_SIZE;
 }

@@ -7,7 +7,8 @@ from harness import RESULTS, ROOT, duration, in_turn, publish, record, run, tabl
 
 def bench(arguments: str) -> str:
     """The table that `bench` prints, without the heading that names the machine."""
-    return run(f"bench {arguments} --format markdown").stdout.split("\n\n")[-1]
+    *_, shared, rows = run(f"bench {arguments} --format markdown").stdout.split("\n\n")
+    return f"{shared.capitalize()}:\n\n{rows}"
 
 
 def engines() -> None:

@@ -35,7 +35,8 @@ struct Prefix {
 /// The board's solutions in lexicographic order, found as they are asked for.
 ///
 /// It searches a little ahead on the caller's rayon pool, in bounded memory. Past about n = 35
-/// the first solution of an empty board can take very long: see [`Solution::construct`].
+/// the first solution of an empty board can take very long: see [`Solution::construct`]. The
+/// search for one solution cannot be cancelled.
 ///
 /// ```
 /// let board = queencount::Board::new(8)?;

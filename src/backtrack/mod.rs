@@ -13,6 +13,7 @@ mod tightest;
 
 pub use list::{Solutions, solutions};
 pub use plain::nodes_by_depth;
+pub(crate) use solve::has_matching;
 pub use solve::solve;
 
 use crate::Kernel;
@@ -224,4 +225,16 @@ pub(crate) fn guess_cost(residue: &Residue) -> f64 {
         }
     }
     cost / f64::from(DESCENTS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::tests::kernel_test;
+
+    kernel_test! { fn the_batched_search_equals_the_scalar_one_at_every_width(simd: S) {
+        for residue in (0..=11).map(Residue::empty) {
+            assert_eq!(count_batched(simd, &residue), tightest::count(&residue));
+        }
+    }}
 }

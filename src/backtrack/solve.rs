@@ -8,7 +8,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 /// Whether the free columns can each get a row of their own, diagonals aside. Backtracking
 /// takes factorial time to find that several columns are confined to fewer rows.
-pub(super) fn has_matching(residue: &Residue) -> bool {
+pub(crate) fn has_matching(residue: &Residue) -> bool {
     fn assign(
         residue: &Residue,
         column: usize,
@@ -37,7 +37,8 @@ pub(super) fn placed_rows(board: &Board) -> Rows {
 
 /// One completion of the board, if it has any. The same board always gets the same one.
 ///
-/// For an empty board of any size, [`Solution::construct`] needs no search.
+/// For an empty board of any size, [`Solution::construct`] needs no search. On any other, the
+/// search cannot be cancelled.
 ///
 /// ```
 /// let mut board = queencount::Board::new(4)?;

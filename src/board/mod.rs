@@ -35,7 +35,7 @@ pub struct Board {
 
 impl Board {
     /// A column's rows fit one `u64`.
-    const MAX_SIZE: usize = 64;
+    pub(crate) const MAX_SIZE: usize = 64;
 
     /// An empty board of up to 64 columns.
     pub fn new(size: usize) -> Result<Self, Error> {

@@ -70,10 +70,14 @@ impl FromStr for Square {
             file.checked_mul(26)?.checked_add(usize::from(letter - b'a') + 1)
         });
         match (file, rank.parse::<usize>()) {
-            (Some(file @ 1..), Ok(rank @ 1..)) => Ok(Self::new(file - 1, rank - 1)),
-            _ => Err(Error::Parse(format!(
-                "{text:?} is not a square: write a file and a rank from 1, such as b4"
-            ))),
+            (Some(file @ 1..), Ok(row @ 1..)) if !rank.starts_with('+') => {
+                Ok(Self::new(file - 1, row - 1))
+            }
+            _ => Err(Error::Parse {
+                message: format!(
+                    "{text:?} is not a square: write a file and a rank from 1, such as b4"
+                ),
+            }),
         }
     }
 }

@@ -59,7 +59,7 @@ impl FromStr for Board {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let refuse = |message: String| Err(Error::Parse(message));
+        let refuse = |message: String| Err(Error::Parse { message });
         let lines = grid_lines(text);
         let Some(size) = lines.first().map(|line| line.cells.len()) else {
             return refuse("there is no grid: write a line of . Q and x for each row".into());

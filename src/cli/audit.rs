@@ -1,17 +1,15 @@
 //! `queencount audit`
 
-use super::options::Threads;
+use super::options::{Threads, random_seed};
 use super::progress::Watch;
 use super::report::TextOrJson;
-use super::{note, print};
+use super::{note, print, sizes};
 use crate::failure::fail_check;
 use crate::ledger::Ledger;
 use crate::render::records::{json_line, record};
 use crate::render::units;
 use anyhow::{Context, Result, ensure};
 use queencount::Control;
-use std::hash::{BuildHasher, RandomState};
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -25,8 +23,8 @@ pub struct Args {
     /// The ledger, whole or in part
     ledger: PathBuf,
     /// How many chunks to recount [default: as many as start within 10 seconds]
-    #[arg(long, value_name = "K")]
-    sample: Option<NonZeroUsize>,
+    #[arg(long, value_name = "K", value_parser = sizes::sample, allow_negative_numbers = true)]
+    sample: Option<usize>,
     /// Repeat an earlier choice of chunks [default: random]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -41,11 +39,6 @@ pub struct Args {
 }
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-
-/// A seed that a user can type again, and that JSON holds exactly.
-pub(super) fn random_seed() -> u64 {
-    RandomState::new().hash_one(()) % 1_000_000_000
-}
 
 impl Args {
     pub fn run(self) -> Result<()> {
@@ -67,7 +60,7 @@ impl Args {
             audited += 1;
         }
         let (recorded, chunks) = (ledger.entries.len(), job.chunks());
-        print(match self.format {
+        let printed = print(match self.format {
             TextOrJson::Json => json_line(&record! {
                 "audited": audited, "recorded": recorded, "chunks": chunks, "seed": seed,
                 "differences": differences, "ok": differences.is_empty(),
@@ -79,14 +72,14 @@ impl Args {
                 units::share(audited, chunks),
                 if self.chunk.is_empty() { format!(" (seed {seed})") } else { String::new() },
             ),
-        })?;
+        });
         if !differences.is_empty() {
             fail_check!(
                 "the ledger is wrong in {}: delete each one's line, and resume the count",
                 units::counted(differences.len(), "chunk")
             );
         }
-        Ok(())
+        printed
     }
 
     fn choose(&self, ledger: &Ledger, seed: u64) -> Result<Vec<usize>> {
@@ -97,14 +90,14 @@ impl Args {
         };
         chunks.sort_unstable();
         chunks.dedup();
-        if chunks.is_empty() && ledger.header.spec.chunks > 0 {
+        if chunks.is_empty() && !ledger.missing(ledger.header.shard).is_empty() {
             fail_check!("the ledger has no finished chunk to audit");
         }
         for chunk in &self.chunk {
             ensure!(ledger.entries.contains_key(chunk), "chunk {chunk} is not in this ledger");
         }
         fastrand::Rng::with_seed(seed).shuffle(&mut chunks);
-        chunks.truncate(self.sample.map_or(usize::MAX, NonZeroUsize::get));
+        chunks.truncate(self.sample.unwrap_or(usize::MAX));
         Ok(chunks)
     }
 }

@@ -1,7 +1,7 @@
 //! `queencount bench`
 
-use super::compare::{DEBUG_WARNING, Output};
 use super::options::{self, Constraints, Threads};
+use super::timing_output::{DEBUG_WARNING, Output};
 use super::{note, sizes};
 use crate::failure::fail_check;
 use crate::files;
@@ -21,11 +21,12 @@ use std::time::Duration;
 
 /// Time counts, alone or in turn with another program
 #[derive(clap::Args)]
+// clap prints {n} as a line break, so an escape code that shows nothing interrupts it.
 #[command(after_help = "Examples:
   queencount bench
   queencount bench 16..19 --save timings.json --plot timings.svg
   queencount bench 18 --threads 1,2 --engine split,backtrack
-  queencount bench 16..18 --against 'old/queencount {n}' --fail-if-slower 5")]
+  queencount bench 16..18 --against 'old/queencount {n\x1b[0m}' --fail-if-slower 5")]
 pub struct Args {
     /// The size, or an inclusive range [default: a short standard suite]
     #[arg(value_name = "N", value_parser = sizes::sizes, allow_negative_numbers = true)]
@@ -45,14 +46,18 @@ pub struct Args {
     /// Use no symmetry to save work
     #[arg(long)]
     no_symmetry: bool,
-    /// The time for each case, which gets at least one run or round [default: 2s, or 30s with --against]
+    /// `count` takes it, and here the times are always shown
+    #[arg(long = "time", hide = true)]
+    _time: bool,
+    /// The time for each case; a slow one runs once, or 4 rounds for --fail-if-slower [default: 2s, or 30s with --against]
     #[arg(long, value_name = "TIME", value_parser = sizes::duration)]
     budget: Option<Duration>,
     /// Save the raw samples, for `queencount compare`
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = options::stored_file())]
     save: Option<PathBuf>,
-    /// Time this command in turn, with no shell; {n}, {threads}, {engine} and {kernel} are filled in
     #[arg(long, value_name = "COMMAND")]
+    #[arg(help = "Time this command in turn, with no shell; \
+                  {n\x1b[0m}, {threads}, {engine} and {kernel} are filled in")]
     against: Option<Rival>,
     /// End the other program after this time [default: 100 times this one's, and at least 60s]
     #[arg(long, value_name = "TIME", value_parser = sizes::duration, requires = "against")]
@@ -70,6 +75,10 @@ impl Args {
         ensure!(
             self.output.fail_if_slower.is_none() || self.against.is_some(),
             "--fail-if-slower needs a baseline: add --against, or use `queencount compare`"
+        );
+        ensure!(
+            self.save.is_none() || self.save != self.output.plot,
+            "--save and --plot name one file: give each its own"
         );
         self.save
             .iter()
@@ -115,7 +124,15 @@ impl Args {
                     repeat(group, self.budget.unwrap_or(Duration::from_secs(2)))
                 });
         };
-        let duel = Duel { rival, timeout: self.timeout, margin: self.output.margin(), error_rate };
+        // Else the worst slowdowns would spend the budget before they could be judged.
+        let min_rounds = if self.output.fail_if_slower.is_some() { 4 } else { 1 };
+        let duel = Duel {
+            rival,
+            timeout: self.timeout,
+            margin: self.output.margin(),
+            error_rate,
+            min_rounds,
+        };
         benches.iter_mut().try_for_each(|bench| {
             spinner.set_message(format!("timing {}", bench.case.name()));
             bench.duel(&duel, self.budget.unwrap_or(Duration::from_secs(30)))

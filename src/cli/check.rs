@@ -5,7 +5,9 @@ use crate::failure::fail_check;
 use crate::files::{self, excerpt};
 use crate::render::units;
 use anyhow::{Context, Result, bail, ensure};
+use queencount::internal::MAX_SOLUTION_SIZE;
 use queencount::{Board, Error, Solution};
+use serde::Deserialize;
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{BufRead, Read};
@@ -27,7 +29,6 @@ pub struct Args {
 }
 
 const MAX_LINE: u64 = 128 << 20;
-const MAX_SIZE: usize = 10_000_000;
 const MAX_SOLUTIONS: usize = 50_000_000;
 const MAX_IDLE_LINES: usize = 100_000;
 
@@ -40,15 +41,63 @@ struct Checker {
     from_one: bool,
     /// The rows of a grid so far, top first.
     grid: Vec<String>,
-    title: Option<usize>,
+    /// The number of the first line of text, and how many there were.
+    remarks: Option<(usize, usize)>,
+}
+
+/// A line of `list --format json`.
+#[derive(Deserialize)]
+struct Object {
+    rows: Vec<u32>,
+}
+
+/// What follows a label such as `Solution 3:` or `3:`.
+fn after_label(line: &str) -> Option<&str> {
+    let (label, rest) = line.split_once(':')?;
+    let is_label = label.starts_with(char::is_alphabetic) || label.parse::<u64>().is_ok();
+    is_label.then_some(rest)
+}
+
+/// A title, a heading or a total: words, with too few numbers to be a solution.
+fn is_remark(line: &str) -> bool {
+    let has = |text: &str, least: usize| {
+        let mut numbers = text.split(is_separator).filter(|word| word.contains(char::is_numeric));
+        numbers.nth(least - 1).is_some()
+    };
+    line.trim_start_matches('"').starts_with(char::is_alphabetic)
+        && !after_label(line).map_or_else(|| has(line, 4), |rest| has(rest, 2))
+}
+
+fn is_separator(mark: char) -> bool {
+    mark.is_whitespace() || ",;|[](){}\"".contains(mark)
+}
+
+fn numbers(text: &str) -> Result<Vec<u32>> {
+    let mut rows = Vec::new();
+    for word in text.split(is_separator).filter(|word| !word.is_empty()) {
+        ensure!(
+            rows.len() < MAX_SOLUTION_SIZE,
+            "it has over {MAX_SOLUTION_SIZE} queens, which is the limit"
+        );
+        let Ok(row) = word.parse::<u32>() else {
+            bail!(
+                "item {}, {}, is not a row: write whole numbers from 0 or 1",
+                rows.len() + 1,
+                excerpt(word)
+            );
+        };
+        rows.push(row);
+    }
+    Ok(rows)
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
         let checker =
             check(files::open_text(&self.file)?).with_context(|| files::name(&self.file))?;
-        if let Some(line) = checker.title {
-            note(format_args!("note: took line {line} for a title"));
+        if let Some((first, lines)) = checker.remarks {
+            let lines = units::counted(lines, "line");
+            note(format_args!("note: skipped {lines} of text, starting with line {first}"));
         }
         let sizes: Vec<String> = checker.sizes.iter().map(usize::to_string).collect();
         print(format!(
@@ -88,8 +137,9 @@ fn check(mut input: impl BufRead) -> Result<Checker> {
 impl Checker {
     /// The rows from 0, if the line completes a solution.
     fn read(&mut self, line: &str, number: usize) -> Result<Option<Vec<u32>>> {
-        if !line.is_empty() && line.chars().all(|cell| ".QqXx ".contains(cell)) {
-            return self.read_grid(line.replace(' ', ""));
+        let cells = || line.chars().filter(|&mark| !is_separator(mark));
+        if cells().next().is_some() && cells().all(|cell| ".QqXx".contains(cell)) {
+            return self.read_grid(cells().collect());
         }
         ensure!(
             self.grid.is_empty(),
@@ -98,29 +148,16 @@ impl Checker {
         if line.is_empty() || line.starts_with('#') {
             return Ok(None);
         }
-        // What follows a colon serves both "Solution 3: 1 3 0 2" and this program's JSON.
-        let numbers = line.rsplit(':').next().unwrap_or(line).trim_start();
-        if numbers.is_empty() && line.starts_with(char::is_alphabetic) {
+        if is_remark(line) {
+            self.remarks.get_or_insert((number, 0)).1 += 1;
             return Ok(None);
         }
-        if numbers.starts_with(char::is_alphabetic) && self.seen.is_empty() && self.title.is_none()
-        {
-            self.title = Some(number);
-            return Ok(None);
-        }
-        let mut rows = Vec::new();
-        let is_separator = |mark: char| mark.is_whitespace() || ",;[](){}\"".contains(mark);
-        for word in numbers.split(is_separator).filter(|word| !word.is_empty()) {
-            ensure!(rows.len() < MAX_SIZE, "it has over {MAX_SIZE} queens, which is the limit");
-            let Ok(row) = word.parse::<u32>() else {
-                bail!(
-                    "item {}, {}, is not a row: write whole numbers from 0 or 1",
-                    rows.len() + 1,
-                    excerpt(word)
-                );
-            };
-            rows.push(row);
-        }
+        let mut rows = if line.starts_with('{') && line.contains(':') {
+            let object = serde_json::from_str::<Object>(line);
+            object.context(r#"write an object as {"rows":[1,3,0,2]}"#)?.rows
+        } else {
+            numbers(after_label(line).unwrap_or(line))?
+        };
         // A solution has a 0 or an n, never both. A line with neither is read like the one before.
         self.from_one =
             !rows.contains(&0) && (self.from_one || rows.contains(&(rows.len() as u32)));

@@ -1,11 +1,12 @@
-//! `queencount compare`, and the output flags that it shares with `bench`.
+//! `queencount compare`
 
-use super::{note, print, sizes};
+use super::note;
+use super::timing_output::Output;
 use crate::failure::fail_check;
 use crate::files;
-use crate::render::{plot, table::printable};
+use crate::render::table::printable;
 use crate::timing::case::Case;
-use crate::timing::export::{Comparison, Format, Row, export, plot_lines};
+use crate::timing::export::{Comparison, Row};
 use crate::timing::file::Timings;
 use crate::timing::statistics::{ERROR_RATE, Verdict, median, unpaired_ratio};
 use anyhow::Result;
@@ -25,45 +26,6 @@ pub struct Args {
     new: PathBuf,
     #[command(flatten)]
     output: Output,
-}
-
-#[derive(clap::Args)]
-pub(super) struct Output {
-    /// Exit 1 if a case is surely more than P percent slower; P is the verdicts' margin [default margin: 5]
-    #[arg(long, value_name = "P", value_parser = sizes::percent, allow_negative_numbers = true)]
-    pub fail_if_slower: Option<f64>,
-    /// How to print the result
-    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
-    format: Format,
-    /// Draw time against n, on a log scale
-    #[arg(long, value_name = "FILE.svg")]
-    pub plot: Option<PathBuf>,
-}
-
-pub(super) const DEBUG_WARNING: &str =
-    "WARNING: THIS IS A DEBUG BUILD. ITS TIMINGS MEAN NOTHING. Build with --release.";
-
-impl Output {
-    pub fn margin(&self) -> f64 {
-        self.fail_if_slower.unwrap_or(5.0)
-    }
-
-    pub fn finish(&self, rows: &[Row], heading: &[String], title: &str) -> Result<()> {
-        if let Some(path) = &self.plot {
-            let svg = plot::draw(title, &plot_lines(rows))?;
-            files::replace(path, |out| out.write_all(svg.as_bytes()))?;
-        }
-        let printed = print(export(rows, heading, self.format)?);
-        let is_slower = |row: &&Row| {
-            row.comparison.as_ref().is_some_and(|comparison| comparison.verdict == Verdict::Slower)
-        };
-        let slower: Vec<String> =
-            rows.iter().filter(is_slower).map(|row| printable(&row.case.name())).collect();
-        if let Some(percent) = self.fail_if_slower.filter(|_| !slower.is_empty()) {
-            fail_check!("surely more than {percent}% slower: {}", slower.join(", "));
-        }
-        printed
-    }
 }
 
 /// The old case with the same settings, or else the only one of its problem on both sides.
@@ -113,13 +75,16 @@ impl Args {
                 ));
             }
             if before.against.is_some() != case.against.is_some() {
-                warnings.push(format!("only one side timed {} as a whole process", case.name()));
+                warnings
+                    .push(format!("left out {}: only one side ran with --against", case.name()));
             }
         }
+        // With --against a time is that of the whole process, and otherwise that of the count.
+        pairs.retain(|(before, case)| before.against.is_some() == case.against.is_some());
         warnings.iter().for_each(|warning| note(format_args!("warning: {}", printable(warning))));
         if pairs.is_empty() {
             fail_check!(
-                "the two files share no case: run `queencount bench` with the same arguments for both"
+                "the two files share no case: give `queencount bench` the same arguments for both, with --kernel and --threads if the machines differ"
             );
         }
         let row = |&(before, case): &(&Case, _)| {

@@ -1,6 +1,6 @@
 //! `queencount count`
 
-use super::options::{Constraints, Method};
+use super::options::{Constraints, Method, stored_file};
 use super::progress::Watch;
 use super::report::{Asked, Format, Printer, count_fields};
 use super::{note, print, sizes};
@@ -12,6 +12,7 @@ use cpu_time::ProcessTime;
 use queencount::internal::Job;
 use queencount::{Board, Control, Count, Counter, Engine};
 use rayon::ThreadPool;
+use signal_hook::consts::{SIGINT, SIGTERM};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -42,7 +43,7 @@ pub struct Args {
     #[arg(long)]
     time: bool,
     /// Record each finished chunk in FILE, and resume from it if it exists
-    #[arg(long, value_name = "FILE", help_heading = "Long runs")]
+    #[arg(long, value_name = "FILE", value_parser = stored_file(), help_heading = "Long runs")]
     ledger: Option<PathBuf>,
     /// Count only shard I of K, from 1; `queencount merge` adds the shards up
     #[arg(long, value_name = "I/K", requires = "ledger", help_heading = "Long runs")]
@@ -95,7 +96,7 @@ impl Args {
                     )
                 }
             };
-            self.report(board, &count, threads, &stopwatch, true, &mut printer)?;
+            self.report(board, &count, threads, &stopwatch, false, &mut printer)?;
         }
         Ok(())
     }
@@ -104,31 +105,30 @@ impl Args {
         self.method.counter().distinct(self.distinct || self.classes)
     }
 
-    /// `whole` is false if earlier runs did part of the work.
     fn report(
         &self,
         board: &Board,
         count: &Count,
         threads: usize,
         stopwatch: &Stopwatch,
-        whole: bool,
+        resumed: bool,
         printer: &mut Printer,
     ) -> Result<()> {
         let (wall, cpu) =
             (stopwatch.0.elapsed().as_secs_f64(), stopwatch.1.elapsed().as_secs_f64());
-        let asked = match (self.classes, self.distinct) {
-            (true, _) => Asked::Classes,
-            (_, true) => Asked::Distinct,
-            _ => Asked::All,
-        };
+        let asked = Asked::by_flags(self.distinct, self.classes);
         let mut fields = count_fields(board.size(), count, asked);
         let kernel = count.kernel();
-        fields.extend(record! { "kernel": kernel.to_string(), "threads": threads, "seconds": wall, "cpu_seconds": cpu });
+        fields.extend(record! { "kernel": kernel.to_string(), "threads": threads });
+        fields.extend(record! { "seconds": wall, "cpu_seconds": cpu });
+        if self.ledger.is_some() {
+            fields.extend(record! { "resumed": resumed });
+        }
         printer.print(&fields)?;
         if self.time {
-            let rate = match whole {
-                true => format!("{} solutions/s", units::rate(count.total() as f64, wall)),
-                false => "resumed".into(),
+            let rate = match resumed {
+                false => format!("{} solutions/s", units::rate(count.total() as f64, wall)),
+                true => "resumed".into(),
             };
             note(format_args!(
                 "n = {}: {} wall, {} CPU, {rate} ({}, {kernel}, {})",
@@ -143,7 +143,6 @@ impl Args {
     }
 
     fn run_with_ledger(&self, board: &Board, path: &Path, printer: &mut Printer) -> Result<()> {
-        static CONTROL: std::sync::LazyLock<Control> = std::sync::LazyLock::new(Control::new);
         let (stopwatch, pool) = (Stopwatch::start(), self.method.threads.pool()?);
         // A resume keeps its engine, whatever this release would choose.
         let engine = match self.method.engine {
@@ -162,20 +161,21 @@ impl Args {
             if missing.len() < all {
                 note(format_args!("resuming: {} of {all} chunks are done", all - missing.len()));
             }
-            ctrlc::set_handler(|| CONTROL.cancel())?;
             let head_start = 1.0 - missing.len() as f64 / all as f64;
             let watch =
-                Watch { label: format!("n = {}", board.size()), head_start, unsaved: false };
-            watch.run(&CONTROL, || writer.record(&job, &missing, &pool, &CONTROL)).with_context(
-                || {
-                    let done = all - writer.ledger.missing(header.shard).len();
-                    format!(
-                        "stopped with {done} of {all} chunks in {}; the same command resumes",
-                        path.display()
-                    )
-                },
-            )?;
+                Watch { label: format!("n = {}", board.size()), head_start, ..Watch::default() };
+            for signal in [SIGINT, SIGTERM] {
+                signal_hook::flag::register(signal, watch.interrupted.clone())?;
+            }
+            let control = Control::new();
+            let recorded = watch.run(&control, || writer.record(&job, &missing, &pool, &control));
+            recorded.with_context(|| {
+                let (done, name) =
+                    (all - writer.ledger.missing(header.shard).len(), path.display());
+                format!("stopped with {done} of {all} chunks in {name} (the same command resumes)")
+            })?;
         }
+        let resumed = missing.len() < all;
         let Some(shard) = self.shard else {
             let count = job.finish(writer.ledger.sum())?;
             return self.report(
@@ -183,7 +183,7 @@ impl Args {
                 &count,
                 pool.current_num_threads(),
                 &stopwatch,
-                missing.len() == all,
+                resumed,
                 printer,
             );
         };
@@ -192,9 +192,12 @@ impl Args {
             let cpu = units::time(stopwatch.1.elapsed().as_secs_f64());
             note(format_args!("shard {shard}: {} wall, {cpu} CPU", units::time(seconds)));
         }
-        match self.format {
-            Format::Text => print(format!("shard {shard} is done; `queencount merge` gives the total\n")),
-            _ => printer.print(&record! { "n": board.size(), "shard": shard.to_string(), "chunks": all, "seconds": seconds }),
+        if self.format == Format::Text {
+            return print(format!("shard {shard} is done; `queencount merge` gives the total\n"));
         }
+        printer.print(&record! {
+            "n": board.size(), "shard": shard.to_string(), "chunks": all, "seconds": seconds,
+            "resumed": resumed,
+        })
     }
 }

@@ -1,7 +1,6 @@
 //! `queencount estimate`
 
-use super::audit::random_seed;
-use super::options::{Constraints, Method};
+use super::options::{Constraints, Method, random_seed};
 use super::report::TextOrJson;
 use super::{note, print, sizes};
 use crate::render::records::{json_line, record};
@@ -43,6 +42,10 @@ fn scaled(estimate: Estimate, factor: f64) -> Estimate {
         value: estimate.value * factor,
         interval: estimate.interval.map(|ends| ends.map(|end| end * factor)),
     }
+}
+
+fn rough_count(count: f64) -> String {
+    if count < 1e6 { format!("{count:.0}") } else { format!("{count:.3e}") }
 }
 
 fn line(name: &str, estimate: Estimate, show: fn(f64) -> String) -> String {
@@ -92,7 +95,7 @@ impl Args {
                 format!("estimate for n = {n} ({engine}, {kernel}, {threads}), from {samples}\n"),
                 line("run time", seconds, units::time),
                 line("core-hours", core_hours, units::figure),
-                line("solutions", solutions, |count| format!("{count:.3e}")),
+                line("solutions", solutions, rough_count),
                 peak_memory_bytes.map_or(String::new(), |bytes| {
                     format!("memory      about {}\n", units::megabytes(bytes))
                 }),

@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(long)]
     distinct: bool,
     /// Stop after K solutions
-    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    #[arg(long, value_name = "K", value_parser = sizes::amount, allow_negative_numbers = true)]
     limit: Option<usize>,
     /// How to print each solution
     #[arg(long, value_enum, default_value = "rows", ignore_case = true)]

@@ -1,12 +1,13 @@
 //! `queencount merge`
 
-use super::note;
+use super::options::stored_file;
 use super::report::{Asked, Format, Printer, count_fields};
+use super::{note, print};
 use crate::failure::fail_check;
 use crate::ledger::{Ledger, Shard};
-use crate::render::records::record;
+use crate::render::records::{json_line, record};
 use crate::render::units;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -21,8 +22,11 @@ pub struct Args {
     #[arg(value_name = "LEDGER", required = true)]
     ledgers: Vec<PathBuf>,
     /// Also write one ledger of the whole job, even if it is not complete
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = stored_file())]
     output: Option<PathBuf>,
+    /// Print the total and the classes too, of a job counted with --distinct or --classes
+    #[arg(long)]
+    classes: bool,
     /// How to print the result
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: Format,
@@ -42,6 +46,12 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let mut all = Ledger::read(&self.ledgers[0])?;
         let job = all.header.spec.job().with_context(|| self.ledgers[0].display().to_string())?;
+        let distinct = all.header.spec.distinct;
+        ensure!(distinct || !self.classes, "this job counted no classes: leave --classes out");
+        ensure!(
+            self.format != Format::Bfile || !self.classes,
+            "a b-file has one whole count a line: with --classes, choose another format"
+        );
         let mut cuts = BTreeSet::from([all.header.shard.count]);
         for path in &self.ledgers[1..] {
             let ledger = Ledger::read(path)?;
@@ -52,27 +62,41 @@ impl Args {
             all.save_merged(path)?;
         }
         all.warnings.iter().for_each(note);
-        let (missing, chunks) = (all.missing(Shard::WHOLE), job.chunks());
+        let missing = all.missing(Shard::WHOLE);
         if !missing.is_empty() {
-            let advice = |&count: &usize| match count {
-                1 => "resume the count".into(),
-                _ => {
-                    let shards = missing.iter().map(|&chunk| Shard::owner(chunk, count)).collect();
-                    format!("rerun these shards of {count}: {}", ranges(&shards))
-                }
-            };
-            let (done, advice) =
-                (all.entries.len(), cuts.iter().rev().map(advice).collect::<Vec<String>>());
-            fail_check!(
-                "only {} is done ({done} of {chunks} chunks); {}",
-                units::share(done, chunks),
-                advice.join("; or ")
-            );
+            return self.report_missing(&missing, job.chunks(), &cuts);
         }
-        let spec = &all.header.spec;
-        let asked = if spec.distinct { Asked::Distinct } else { Asked::All };
-        let mut fields = count_fields(spec.board.size(), &job.finish(all.sum())?, asked);
-        fields.extend(record! { "chunks": chunks, "chunk_seconds": all.entries.values().map(|entry| entry.seconds).sum::<f64>() });
+        let asked = Asked::by_flags(distinct, self.classes);
+        let mut fields = count_fields(all.header.spec.board.size(), &job.finish(all.sum())?, asked);
+        let seconds: f64 = all.entries.values().map(|entry| entry.seconds).sum();
+        fields.extend(record! { "chunks": job.chunks(), "chunk_seconds": seconds });
+        if asked == Asked::Distinct && self.format == Format::Text {
+            note("note: this job counted distinct solutions; --classes prints the total too");
+        }
         Printer::new(self.format, false).print(&fields)
+    }
+
+    /// `cuts` has each number of shards that the job was cut into.
+    fn report_missing(
+        &self,
+        missing: &[usize],
+        chunks: usize,
+        cuts: &BTreeSet<usize>,
+    ) -> Result<()> {
+        let (done, mut reruns, mut advice) = (chunks - missing.len(), Vec::new(), Vec::new());
+        for &count in cuts.iter().rev() {
+            let shards = ranges(&missing.iter().map(|&chunk| Shard::owner(chunk, count)).collect());
+            advice.push(match count {
+                1 => "resume the count".into(),
+                _ => format!("rerun these shards of {count}: {shards}"),
+            });
+            reruns.push(record! { "shards": shards, "of": count });
+        }
+        if self.format == Format::Json {
+            // The failure below matters more than one to print.
+            let _ = print(json_line(&record! { "done": done, "chunks": chunks, "rerun": reruns }));
+        }
+        let share = units::share(done, chunks);
+        fail_check!("only {share} is done ({done} of {chunks} chunks); {}", advice.join("; or "));
     }
 }

@@ -14,6 +14,7 @@ mod progress;
 mod report;
 mod sizes;
 mod solve;
+mod timing_output;
 mod verify;
 
 use crate::files;
@@ -23,6 +24,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 /// Counts the solutions of the n-queens problem, exactly and fast
 #[derive(Parser)]
@@ -33,7 +35,7 @@ use std::io::{self, Write};
   queencount 4..12 --distinct
   queencount list 8 --distinct --format board
 
-Exit status: 0 for success, 1 for a failed check, 2 for bad usage or input.")]
+Exit status: 0 for success, 1 for a failed check, 2 for bad usage or input, 130 if interrupted.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -60,10 +62,15 @@ enum Command {
         shell: clap_complete::Shell,
     },
     /// Print the man page, or that of one command
-    #[command(after_help = "Example:\n  queencount man count | man -l -")]
+    #[command(
+        after_help = "Examples:\n  queencount man count | man -l -\n  queencount man --output ~/.local/share/man/man1"
+    )]
     Man {
         /// The command, such as count
         command: Option<String>,
+        /// Write every page into this folder
+        #[arg(long, value_name = "FOLDER", conflicts_with = "command")]
+        output: Option<PathBuf>,
     },
 }
 
@@ -131,7 +138,10 @@ pub fn run() -> Result<()> {
             clap_complete::generate(shell, &mut Cli::command(), "queencount", &mut script);
             print(script)
         }
-        Command::Man { command } => print(man_page(command.as_deref())?),
+        Command::Man { output: Some(folder), .. } => std::fs::create_dir_all(&folder)
+            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
+            .with_context(|| format!("cannot write in {}", folder.display())),
+        Command::Man { command, .. } => print(man_page(command.as_deref())?),
     }
 }
 

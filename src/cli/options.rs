@@ -3,29 +3,44 @@
 use super::sizes;
 use crate::files;
 use anyhow::{Context, Result, bail, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
+use queencount::internal::{KERNELS, MAX_EMPTY_SIZE};
 use queencount::{Board, Counter, Engine, Kernel, Square};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::fmt::Display;
+use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 /// Parses a value by the name that it prints.
-fn by_name<T: Copy + Display + Send + Sync>(
-    values: &'static [T],
+fn by_name<T: Copy + Display + Send + Sync + 'static>(
+    values: Vec<T>,
 ) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(values.iter().map(T::to_string)).try_map(|name| {
+    PossibleValuesParser::new(values.iter().map(T::to_string)).try_map(move |name| {
         let found = values.iter().find(|value| value.to_string().eq_ignore_ascii_case(&name));
         found.copied().ok_or("unknown name")
     })
 }
 
 pub fn engine_parser() -> impl TypedValueParser<Value = Engine> {
-    by_name(&[Engine::Auto, Engine::Split, Engine::Backtrack])
+    by_name(vec![Engine::Auto, Engine::Split, Engine::Backtrack])
 }
 
 pub fn kernel_parser() -> impl TypedValueParser<Value = Kernel> {
-    by_name(&[Kernel::Auto, Kernel::Portable, Kernel::Avx2, Kernel::Avx512, Kernel::Neon])
+    by_name([&[Kernel::Auto][..], &KERNELS].concat())
+}
+
+/// A file to keep. Elsewhere `-` is stdin, so here it would surprise as a name.
+pub fn stored_file() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match path.as_os_str() == "-" {
+        true => Err("name a file: this one cannot be stdin or stdout"),
+        false => Ok(path),
+    })
+}
+
+/// A seed that a user can type again, and that JSON holds exactly.
+pub fn random_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000_000
 }
 
 #[derive(clap::Args, Default)]
@@ -122,8 +137,8 @@ impl Constraints {
         let Some(sizes) = sizes else { return Ok(vec![self.board(None)?]) };
         let last = *sizes.end();
         ensure!(
-            last <= 32 || !self.is_none(),
-            "n = {last} is too large: counting an empty board takes n up to 32"
+            last <= MAX_EMPTY_SIZE || !self.is_none(),
+            "n = {last} is too large: counting an empty board takes n up to {MAX_EMPTY_SIZE}"
         );
         ensure!(
             self.board.is_none() || *sizes.start() == last,

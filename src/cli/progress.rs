@@ -5,10 +5,12 @@ use crate::render::units;
 use indicatif::{ProgressBar, ProgressStyle};
 use queencount::Control;
 use std::io::{self, IsTerminal};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-const TICK: Duration = Duration::from_millis(200);
+const TICK: Duration = Duration::from_millis(100);
 const STEPS: u64 = 10_000;
 
 /// What a watcher says about a run.
@@ -19,6 +21,8 @@ pub struct Watch {
     pub head_start: f64,
     /// Whether to suggest a ledger if the run looks long.
     pub unsaved: bool,
+    /// Cancels the run once it is set, as by a signal.
+    pub interrupted: Arc<AtomicBool>,
 }
 
 /// Chunks run in random order, so the rest takes as long for its share as the part done.
@@ -40,6 +44,9 @@ impl Watch {
     fn report(mut self, control: &Control, ended: &mpsc::Receiver<()>) {
         let (start, mut bar) = (Instant::now(), None);
         while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+            if self.interrupted.load(Relaxed) {
+                control.cancel();
+            }
             let (elapsed, progress) = (start.elapsed().as_secs_f64(), control.progress());
             let left = seconds_left(elapsed, progress);
             if self.unsaved && elapsed >= 2.0 && left.is_none_or(|left| left > 3600.0) {

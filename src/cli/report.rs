@@ -32,6 +32,16 @@ pub enum Asked {
     Classes,
 }
 
+impl Asked {
+    pub fn by_flags(distinct: bool, classes: bool) -> Self {
+        match (classes, distinct) {
+            (true, _) => Self::Classes,
+            (_, true) => Self::Distinct,
+            _ => Self::All,
+        }
+    }
+}
+
 pub struct Printer {
     format: Format,
     several: bool,

@@ -26,6 +26,14 @@ pub fn sizes(text: &str) -> Result<RangeInclusive<usize>, String> {
     }
 }
 
+pub fn amount(text: &str) -> Result<usize, String> {
+    text.trim().parse().map_err(|_| "give a whole number from 0 up, in digits".into())
+}
+
+pub fn sample(text: &str) -> Result<usize, String> {
+    amount(text).ok().filter(|&chunks| chunks > 0).ok_or("give a whole number from 1 up".into())
+}
+
 pub const MAX_THREADS: usize = 4096;
 
 pub fn threads(text: &str) -> Result<usize, String> {

@@ -43,23 +43,28 @@ pub struct Args {
 const MAX_SHOWN: usize = 20;
 
 fn summary(report: &Report) -> String {
-    let mut parts = vec![report.recomputed.map_or("nothing recomputed".into(), |[first, last]| {
-        format!("recomputed n = {first} to {last}")
-    })];
-    let others = [
+    let recomputed =
+        report.recomputed.map(|[first, last]| format!("recomputed n = {first} to {last}"));
+    let checks = [
         (report.compared, "compared with embedded terms"),
         (report.in_identities, "checked by identities"),
         (report.unchecked, "unchecked"),
     ];
-    let others: Vec<String> = others
-        .iter()
-        .filter(|(terms, _)| *terms > 0)
-        .map(|(terms, how)| format!("{terms} {how}"))
-        .collect();
-    if !others.is_empty() {
-        parts.push(format!("not recomputed: {}", others.join(", ")));
-    }
-    parts.join("; ")
+    let checks = checks.iter().filter(|(terms, _)| *terms > 0);
+    let checks: Vec<String> = checks.map(|(terms, how)| format!("{terms} {how}")).collect();
+    let others = (report.not_recomputed > 0).then(|| {
+        format!(
+            "{} not recomputed ({})",
+            units::counted(report.not_recomputed, "term"),
+            checks.join(", ")
+        )
+    });
+    recomputed.into_iter().chain(others).collect::<Vec<String>>().join("; ")
+}
+
+/// A closed pipe ends a run with success, which must not hide a failed check.
+fn unless_failed(error: anyhow::Error, failures: usize) -> Result<()> {
+    if failures > 0 { Ok(()) } else { Err(error) }
 }
 
 impl Args {
@@ -90,8 +95,9 @@ impl Args {
             let mismatches = report.mismatches.iter().map(|mismatch| mismatch.describe(sequence));
             let faults: Vec<String> =
                 mismatches.chain(report.broken_identities.iter().cloned()).collect();
-            self.print(sequence.id, &summary(&report), &faults, &report)?;
             failures += usize::from(!report.passed());
+            self.print(sequence.id, &summary(&report), &faults, &report)
+                .or_else(|error| unless_failed(error, failures))?;
         }
         if self.sequence.is_none() {
             let report = pool.install(self_test::run)?;
@@ -100,8 +106,9 @@ impl Args {
                 report.kernels.join(", "),
                 report.boards
             );
-            self.print("engines", &summary, &report.disagreements, &report)?;
             failures += usize::from(!report.disagreements.is_empty());
+            self.print("engines", &summary, &report.disagreements, &report)
+                .or_else(|error| unless_failed(error, failures))?;
         }
         if failures > 0 {
             fail_check!("{} failed", units::counted(failures, "check"));

@@ -22,6 +22,8 @@ pub struct Job {
     size: usize,
     distinct: bool,
     tiny: bool,
+    /// Its columns cannot each have a row, so every chunk is 0.
+    hopeless: bool,
 }
 
 enum Plan {
@@ -83,6 +85,7 @@ impl Job {
             size,
             distinct: counter.distinct,
             tiny: residue.queens_left() <= TINY,
+            hopeless: !backtrack::has_matching(&residue),
         })
     }
 
@@ -186,6 +189,9 @@ impl Job {
     }
 
     pub(super) fn thirds(&self, chunk: usize, work: Work) -> u128 {
+        if self.hopeless {
+            return 0;
+        }
         let task = CountChunk { plan: &self.plan, chunk, work };
         self.kernel.dispatch(task).expect("the kernel was checked when the job was made")
     }
@@ -193,13 +199,12 @@ impl Job {
     /// Counts a chunk on a scalar path that shares no search code with the engine's kernels.
     /// The small searches for symmetric solutions are only run again.
     pub fn recount(&self, chunk: usize, control: &Control) -> Result<Subtotal, Error> {
-        let value =
-            self.value_by(chunk, None, Work::new(control, 1.0, Mode::Parallel), |work| match &self
-                .plan
-            {
-                Plan::Split(split) => split.recount(chunk, work),
-                Plan::Backtrack(backtrack) => 3 * backtrack.recount(chunk, work),
-            });
+        let thirds = |work| match &self.plan {
+            _ if self.hopeless => 0,
+            Plan::Split(split) => split.recount(chunk, work),
+            Plan::Backtrack(backtrack) => 3 * backtrack.recount(chunk, work),
+        };
+        let value = self.value_by(chunk, None, Work::new(control, 1.0, Mode::Parallel), thirds);
         if control.is_cancelled() { Err(Error::Cancelled) } else { Ok(value) }
     }
 

@@ -13,6 +13,15 @@ use crate::{Board, Control, Error, Kernel};
 use std::fmt;
 
 /// The algorithm that counts. Both give the same answers, so each checks the other.
+///
+/// ```
+/// use queencount::{Board, Counter, Engine, Kernel};
+///
+/// let textbook = Counter::new().engine(Engine::Backtrack).kernel(Kernel::Portable).symmetry(false);
+/// let split = Counter::new().engine(Engine::Split);
+/// assert_eq!(textbook.count(&Board::new(9)?)?.total(), split.count(&Board::new(9)?)?.total());
+/// # Ok::<(), queencount::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
@@ -36,6 +45,9 @@ impl fmt::Display for Engine {
 }
 
 /// Counts solutions on the caller's rayon pool. It holds options only, and no state.
+///
+/// Counts may run at once. One keeps every thread of its pool busy, so a count that must not wait
+/// for a long one needs a pool of its own.
 ///
 /// ```
 /// use queencount::{Board, Counter, Engine};
@@ -88,17 +100,27 @@ impl Counter {
     }
 
     /// Counts the board's solutions.
+    ///
+    /// It refuses a board past the engine's limit, a kernel that the processor lacks, and distinct
+    /// solutions of a board that is not empty.
     pub fn count(&self, board: &Board) -> Result<Count, Error> {
         self.count_with(board, &Control::new())
     }
 
     /// Counts, while another thread may watch or cancel through `control`.
+    /// A cancelled count gives [`Error::Cancelled`].
     pub fn count_with(&self, board: &Board, control: &Control) -> Result<Count, Error> {
         Job::new(self, board)?.count(control)
     }
 }
 
 /// The result of a finished count.
+///
+/// ```
+/// let count = queencount::Counter::new().distinct(true).count(&queencount::Board::new(8)?)?;
+/// assert_eq!([4, 8].map(|members| count.classes_of_size(members)), [Some(1), Some(11)]);
+/// # Ok::<(), queencount::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Count {
     total: u128,

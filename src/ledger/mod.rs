@@ -37,7 +37,7 @@ impl Ledger {
         let earlier = self.entries.entry(chunk).or_insert(entry).value;
         if earlier != value {
             fail_check!(
-                "two records of chunk {chunk} disagree: {} against {}; `queencount audit --chunk {chunk}` tells which is right",
+                "two records of chunk {chunk} disagree: {} against {}; delete that chunk's lines, and resume the count",
                 format::value_fields(earlier),
                 format::value_fields(value)
             );

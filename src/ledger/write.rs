@@ -130,7 +130,13 @@ impl Ledger {
         {
             let name = path.display().to_string();
             let old = lock(file).and_then(|()| Self::parse(BufReader::new(file), &name));
-            old.and_then(|(old, _)| self.absorb(old)).context(name)?;
+            let (old, _) = old.context(name.clone())?;
+            let shard = old.header.shard;
+            ensure!(
+                shard == Shard::WHOLE,
+                "{name} is the ledger of shard {shard}: name another output"
+            );
+            self.absorb(old).context(name)?;
         }
         let header = Header { spec: self.header.spec.clone(), shard: Shard::WHOLE };
         let seed = header.spec.seed();

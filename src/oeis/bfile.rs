@@ -55,6 +55,14 @@ fn read_line(line: &str) -> Result<(usize, BigInt)> {
     Ok((index, term))
 }
 
+/// A word and a number, as in `a(0) 1`, is a term in another notation, and must not go unseen.
+fn is_title(line: &str) -> bool {
+    let has_term = line
+        .split_once([' ', '\t', ',', ';', '='])
+        .is_some_and(|(_, rest)| rest.trim_start_matches([' ', '=']).parse::<BigInt>().is_ok());
+    line.trim_start_matches('"').starts_with(char::is_alphabetic) && !has_term
+}
+
 impl FromStr for Terms {
     type Err = Error;
 
@@ -63,7 +71,7 @@ impl FromStr for Terms {
             .zip(text.split('\n'))
             .map(|(number, line)| (number, line.split('#').next().unwrap_or("").trim()));
         let mut lines = lines.filter(|(_, line): &(usize, &str)| !line.is_empty()).peekable();
-        lines.next_if(|(_, title)| title.trim_start_matches('"').starts_with(char::is_alphabetic));
+        lines.next_if(|(_, line)| is_title(line));
         let mut terms = Self { first: 0, values: Vec::new() };
         for (number, line) in lines {
             let (index, term) =

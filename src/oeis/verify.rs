@@ -14,7 +14,9 @@ pub struct Report {
     pub sequence: &'static str,
     /// The first and last n whose terms were computed here.
     pub recomputed: Option<[usize; 2]>,
-    /// Of the other terms, how many were compared with an embedded one.
+    /// How many other terms there are.
+    pub not_recomputed: usize,
+    /// Of those, how many were compared with an embedded one.
     pub compared: usize,
     /// How many were put into an identity.
     pub in_identities: usize,
@@ -98,6 +100,7 @@ pub fn verify(
     let mut report = Report {
         sequence: sequence.id,
         recomputed: None,
+        not_recomputed: 0,
         compared: 0,
         in_identities: 0,
         unchecked: 0,
@@ -116,6 +119,7 @@ pub fn verify(
                 Some(terms) => Some((BigInt::from(terms[place]), "computed")),
                 None => users.and(known.get(index)).map(|term| (term.clone(), "embedded")),
             };
+            report.not_recomputed += usize::from(computed.is_none());
             report.compared += usize::from(computed.is_none() && expected.is_some());
             report.in_identities += usize::from(!identities.is_empty());
             report.unchecked += usize::from(expected.is_none() && identities.is_empty());

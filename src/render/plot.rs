@@ -32,8 +32,9 @@ pub fn draw(title: &str, lines: &Lines) -> Result<String> {
     let sizes = || points().map(|&(size, _)| size as i32);
     let (first, last) = (sizes().min().unwrap_or(0), sizes().max().unwrap_or(0));
     let powers = || points().map(|&(_, seconds)| seconds.max(1e-6).log10());
-    let low = 10f64.powf(powers().fold(f64::MAX, f64::min).floor());
-    let high = 10f64.powf((powers().fold(f64::MIN, f64::max) + 0.2).ceil());
+    // A little room keeps the labels at the ends, which rounding would drop.
+    let low = 0.9 * 10f64.powf(powers().fold(f64::MAX, f64::min).floor());
+    let high = 1.1 * 10f64.powf((powers().fold(f64::MIN, f64::max) + 0.2).ceil());
     let mut svg = String::new();
     let area = SVGBackend::with_string(&mut svg, (800, 480)).into_drawing_area();
     area.fill(&WHITE)?;

@@ -23,7 +23,7 @@ const MAX_DRAWN: usize = 1000;
 impl Format {
     pub fn check_size(self, size: usize) -> Result<()> {
         let limit = match self {
-            Self::Board => 64,
+            Self::Board => queencount::internal::MAX_BOARD_SIZE,
             Self::Svg => MAX_DRAWN,
             Self::Rows | Self::Json => usize::MAX,
         };

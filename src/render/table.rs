@@ -1,6 +1,6 @@
 //! Tables for a terminal and for Markdown.
 
-/// The first column is aligned left, and the others right. A column with no content is left out.
+/// Columns are aligned right, and one with no content is left out.
 pub struct Table {
     rows: Vec<Vec<String>>,
 }
@@ -41,11 +41,11 @@ impl Table {
         };
         let widths: Vec<usize> = (0..self.rows[0].len()).map(width).collect();
         let line = |row: &Vec<String>| {
-            let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
-                let padding = " ".repeat(width - cell.chars().count());
-                if column == 0 { format!("{cell}{padding}") } else { format!("  {padding}{cell}") }
-            });
-            format!("{}\n", cells.collect::<String>().trim_end())
+            let cells = row
+                .iter()
+                .zip(&widths)
+                .map(|(cell, &width)| " ".repeat(width - cell.chars().count()) + cell);
+            format!("{}\n", cells.collect::<Vec<String>>().join("  ").trim_end())
         };
         self.rows.iter().map(line).collect()
     }
@@ -57,7 +57,7 @@ impl Table {
                 row.iter().map(|cell| markdown_text(cell)).collect::<Vec<_>>().join(" | ")
             )
         };
-        let rule = format!("| --- |{}\n", " ---: |".repeat(self.rows[0].len().saturating_sub(1)));
+        let rule = format!("|{}\n", " ---: |".repeat(self.rows[0].len()));
         line(&self.rows[0]) + &rule + &self.rows[1..].iter().map(line).collect::<String>()
     }
 }
@@ -69,6 +69,6 @@ mod tests {
     #[test]
     fn markup_in_a_cell_stays_text() {
         let table = Table::new(["case", "unused"], [["a|b\n<i>*c*".into(), String::new()]]);
-        assert_eq!(table.markdown(), "| case |\n| --- |\n| a\\|b &#60;i&#62;\\*c\\* |\n");
+        assert_eq!(table.markdown(), "| case |\n| ---: |\n| a\\|b &#60;i&#62;\\*c\\* |\n");
     }
 }

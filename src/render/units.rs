@@ -28,7 +28,7 @@ pub fn time(seconds: f64) -> String {
 
 pub fn time_range([low, high]: [f64; 2]) -> String {
     let (unit, name) = time_unit(high);
-    format!("{} to {} {name}", figure(low / unit), figure(high / unit))
+    format!("{}-{} {name}", figure(low / unit), figure(high / unit))
 }
 
 pub fn rough_time(seconds: f64) -> String {

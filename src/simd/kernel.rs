@@ -28,6 +28,9 @@ pub enum Kernel {
     Neon,
 }
 
+/// Every kernel, slowest first.
+pub const KERNELS: [Kernel; 4] = [Kernel::Portable, Kernel::Neon, Kernel::Avx2, Kernel::Avx512];
+
 /// Work that is written once for every kernel.
 pub(crate) trait Task {
     type Output;
@@ -44,8 +47,7 @@ impl Task for () {
 impl Kernel {
     /// The kernels that this processor runs, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        let all = [Self::Portable, Self::Neon, Self::Avx2, Self::Avx512];
-        all.into_iter().filter(|kernel| kernel.is_available())
+        KERNELS.into_iter().filter(|kernel| kernel.is_available())
     }
 
     /// Whether this processor runs it.
@@ -73,7 +75,10 @@ impl Kernel {
             },
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
             Self::Neon => super::neon::Neon::detect().map(|simd| task.run(simd)),
-            _ => None,
+            #[cfg(not(target_arch = "x86_64"))]
+            Self::Avx2 | Self::Avx512 => None,
+            #[cfg(not(all(target_arch = "aarch64", target_endian = "little")))]
+            Self::Neon => None,
         };
         output.ok_or(Error::KernelUnavailable(self))
     }

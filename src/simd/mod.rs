@@ -29,8 +29,8 @@ pub(crate) mod portable;
 pub(crate) mod tests;
 mod transpose;
 
-pub use kernel::Kernel;
 pub(crate) use kernel::Task;
+pub use kernel::{KERNELS, Kernel};
 
 /// The most 16-bit lanes that any kernel has.
 pub(crate) const MAX_LANES: usize = 32;
@@ -57,7 +57,7 @@ unsafe impl Lane for u64 {}
 /// `Vector` has no padding, and every bit pattern is a value.
 pub(crate) unsafe trait Simd: Copy + Send + Sync {
     type Vector: Copy + Send + Sync;
-    /// The 16-bit lanes of a vector.
+    /// The 16-bit lanes of a vector: 8, 16 or 32.
     const LANES: usize = size_of::<Self::Vector>() / 2;
     /// [`Simd::shuffle16`] moves lanes within aligned runs of this many.
     const REACH: usize;
@@ -90,7 +90,7 @@ pub(crate) unsafe trait Simd: Copy + Send + Sync {
     fn lanes16(vectors: &[Self::Vector]) -> &[u16] {
         const { assert!(align_of::<Self::Vector>() >= 2) };
         // SAFETY: the length covers the same bytes, which are aligned and have no padding.
-        unsafe { std::slice::from_raw_parts(vectors.as_ptr().cast(), vectors.len() * Self::LANES) }
+        unsafe { std::slice::from_raw_parts(vectors.as_ptr().cast(), size_of_val(vectors) / 2) }
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! Inner placements: one color's queens in even columns, as keys grouped by column set.
 
+use super::OFFSETS;
 use super::lanes::{Lanes, SLACK, make_room};
 use super::lattice::{Lattice, Row, Set};
 use crate::board::low_bits;
@@ -86,6 +87,7 @@ impl Inner {
                     },
                 );
         }
+        assert!(u32::try_from(keys.len()).is_ok(), "{OFFSETS}");
         Self { lattice, kept_rows, keys, groups }
     }
 
@@ -98,7 +100,7 @@ impl Inner {
         for (place, &set) in sets.iter().enumerate() {
             let tag = tag.map_or(0, |bit| (place as u64) << bit);
             size = self.complete(simd, rows, set, tag, &mut tile.keys, size);
-            tile.starts.push(size as u32);
+            tile.starts.push(u32::try_from(size).expect(OFFSETS));
         }
         tile
     }

@@ -31,6 +31,9 @@ use std::ops::Range;
 /// One color's diagonals fit a `u64` key.
 pub(crate) const MAX_SIZE: usize = 32;
 
+/// Why offsets into the lists can be narrow.
+const OFFSETS: &str = "the budgets keep a list far below 2³² entries";
+
 /// The most ranks of `a` and of `b` in a chunk. Stored ledgers depend on it.
 ///
 /// The row sets of a chunk share their lists, which matters most where each row set is quick.
@@ -57,6 +60,7 @@ struct Strip {
 impl Split {
     pub fn new(residue: &Residue, use_symmetry: bool) -> Self {
         // Lists are made for each row set, so it pays to have more column sets than row sets.
+        // Stored ledgers depend on this choice.
         let turned = residue.transposed();
         let turn = one_colored_columns(residue) > one_colored_columns(&turned);
         let board = Checkerboard::new(if turn { turned } else { residue.clone() });

@@ -9,6 +9,7 @@
 //! band gets a bitset mask. A head's mask stays in registers while its finishes run, and each
 //! finish names one mask from each band.
 
+use super::OFFSETS;
 use super::lanes::make_room;
 use super::lattice::{Lattice, Row, Set};
 use crate::Control;
@@ -234,6 +235,7 @@ impl Compiler<'_> {
                 let (bundled, loose) =
                     (start as u32..size as u32, size as u32..(size + loose_size) as u32);
                 size += loose_size;
+                assert!(u32::try_from(size).is_ok(), "{OFFSETS}");
                 if size > start {
                     self.outer.heads.push(Head { squares: head.pair(entries), bundled, loose });
                 }

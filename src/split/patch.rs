@@ -60,7 +60,7 @@ impl Patch<'_> {
     pub fn count<S: Simd>(&self, simd: S, work: Work) -> u128 {
         let row_sets = self.row_sets();
         let Some(patch) = self.shrunk_to(&row_sets) else { return 0 };
-        match patch.halves_if_too_large() {
+        match patch.halves_if_over(SHARED_BUDGET, SINGLE_BUDGET) {
             Some(halves) => work.sum_in_turn(2, |half, work| halves[half].count(simd, work)),
             None => patch.count_tiles(simd, row_sets, work),
         }
@@ -90,15 +90,15 @@ impl Patch<'_> {
         Some(Self { rows: [rows(0)?, rows(1)?], columns: [columns(0)?, columns(1)?], ..*self })
     }
 
-    fn halves_if_too_large(&self) -> Option<[Self; 2]> {
+    pub fn halves_if_over(&self, shared_budget: f64, single_budget: f64) -> Option<[Self; 2]> {
         let lattices = [Color::White, Color::Black].map(|color| self.lattices(color, 1));
         let per_set: f64 = lattices.iter().flatten().map(Lattice::typical_group).sum();
         let placements = per_set * self.columns[1].len() as f64;
         let longer = usize::from(self.rows[1].len() > self.rows[0].len());
         let mut parts = [self.clone(), self.clone()];
-        if placements > SHARED_BUDGET && self.rows[longer].len() > 1 {
+        if placements > shared_budget && self.rows[longer].len() > 1 {
             [parts[0].rows[longer], parts[1].rows[longer]] = halves(&self.rows[longer]);
-        } else if placements > SINGLE_BUDGET && self.columns[1].len() > 1 {
+        } else if placements > single_budget && self.columns[1].len() > 1 {
             [parts[0].columns[1], parts[1].columns[1]] = halves(&self.columns[1]);
         } else {
             return None;

@@ -8,6 +8,7 @@ use crate::simd::{KEYS_PER_LANE, MAX_LANES, Simd};
 
 /// A finish adds under 2 · 16 · 2¹⁵ to a 32-bit lane, so this many cannot overflow it.
 const MAX_UNFLUSHED: usize = MAX_FINISHES;
+const _: () = assert!((MAX_UNFLUSHED as u64) << 20 <= 1 << 32);
 
 /// Adds the matches to a table with a row for each outer column set. Cells saturate.
 pub(super) struct Fill<'a, S: Simd>(pub &'a mut [S::Vector]);

@@ -68,6 +68,7 @@ fn join<S: Simd, K: Sink<S>>(
 
 impl<S: Simd> Tally<S> {
     pub fn new(simd: S, size: usize) -> Self {
+        const { assert!(matches!(S::LANES, 8 | 16 | 32) && S::LANES % S::REACH == 0) };
         Self {
             simd,
             masks: Masks::new(simd),

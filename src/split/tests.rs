@@ -46,6 +46,22 @@ fn the_parts_of_a_patch_add_up_on_either_path() {
     }
 }
 
+#[test]
+fn a_patch_halved_as_far_as_it_goes_keeps_its_sum() {
+    fn by_halves(patch: &Patch, control: &Control) -> u128 {
+        match patch.halves_if_over(-1.0, -1.0) {
+            Some(halves) => halves.iter().map(|half| by_halves(half, control)).sum(),
+            None => patch.count(crate::simd::portable::Portable::<1>, serial(control)),
+        }
+    }
+    for size in [10, 11] {
+        let (split, control) = (Split::new(&Residue::empty(size), true), Control::new());
+        for patch in (0..split.chunks()).map(|chunk| split.patch(chunk)) {
+            assert_eq!(by_halves(&patch, &control), reference::count(&patch, serial(&control)));
+        }
+    }
+}
+
 /// Queens that share no diagonal, so that k of them have k! placements on any column set.
 fn peaceful(rows: usize, width: usize, first_bit: usize) -> (Lattice, Vec<Set>) {
     let row =

@@ -41,27 +41,31 @@ pub struct Against {
     pub wall_seconds: Vec<f64>,
 }
 
-impl Settings {
-    pub fn describe(&self) -> String {
-        let Self { engine, kernel, threads, symmetry } = self;
-        format!(
-            "{engine} {kernel} {}{}",
-            units::counted(*threads, "thread"),
-            if *symmetry { "" } else { " no-symmetry" }
-        )
-    }
-}
-
 impl Case {
+    /// What tells it from other cases of the same n. A part that says nothing is empty.
+    pub fn traits(&self) -> [String; 6] {
+        let Settings { engine, kernel, threads, symmetry } = &self.settings;
+        let board = |grid: &String| format!("board-{:08x}", crc32fast::hash(grid.as_bytes()));
+        [
+            self.problem.board.as_ref().map(board).unwrap_or_default(),
+            if self.problem.distinct { "distinct" } else { "" }.into(),
+            engine.clone(),
+            kernel.clone(),
+            units::counted(*threads, "thread"),
+            if *symmetry { "" } else { "no-symmetry" }.into(),
+        ]
+    }
+
+    /// The traits that `keep` accepts by their place, as words.
+    pub fn describe(&self, keep: impl Fn(usize) -> bool) -> String {
+        let traits = self.traits().into_iter().enumerate();
+        let kept = traits.filter(|(place, word)| keep(*place) && !word.is_empty());
+        kept.map(|(_, word)| word).collect::<Vec<String>>().join(" ")
+    }
+
     /// Its name without n. Cases that share it make one line of a plot.
     pub fn series(&self) -> String {
-        let board = self
-            .problem
-            .board
-            .as_ref()
-            .map(|grid| format!("board-{:08x} ", crc32fast::hash(grid.as_bytes())));
-        let distinct = if self.problem.distinct { "distinct " } else { "" };
-        format!("{}{distinct}{}", board.unwrap_or_default(), self.settings.describe())
+        self.describe(|_| true)
     }
 
     pub fn name(&self) -> String {

@@ -97,10 +97,11 @@ impl<'a> Figures<'a> {
         fields
     }
 
-    fn timing_cells(&self) -> [String; 9] {
+    fn timing_cells(&self, label: String) -> [String; 10] {
         let case = self.row.case;
         [
-            case.name(),
+            case.problem.n.to_string(),
+            label,
             case.wall_seconds.len().to_string(),
             units::time(self.wall.value),
             self.wall.interval.map(units::time_range).unwrap_or_default(),
@@ -114,13 +115,14 @@ impl<'a> Figures<'a> {
         ]
     }
 
-    fn comparison_cells(&self) -> Option<[String; 7]> {
+    fn comparison_cells(&self, label: String) -> Option<[String; 8]> {
         let Comparison { baseline_seconds, ratio, verdict } = self.row.comparison.as_ref()?;
         let interval = ratio
             .interval
-            .map(|[low, high]| format!("{} to {}", units::figure(low), units::figure(high)));
+            .map(|[low, high]| format!("{}-{}", units::figure(low), units::figure(high)));
         Some([
-            self.row.case.name(),
+            self.row.case.problem.n.to_string(),
+            label,
             self.row.case.wall_seconds.len().to_string(),
             units::time(self.wall.value),
             units::time(*baseline_seconds),
@@ -139,41 +141,46 @@ impl<'a> Figures<'a> {
     }
 }
 
-fn table(figures: &[Figures]) -> Table {
-    match figures.iter().map(Figures::comparison_cells).collect::<Option<Vec<_>>>() {
-        Some(rows) => {
-            Table::new(["case", "runs", "median", "baseline", "ratio", "interval", "verdict"], rows)
-        }
-        None => Table::new(
-            [
-                "case",
-                "runs",
-                "median",
-                "95% interval",
-                "CPU",
-                "solutions/s",
-                "memory",
-                "growth",
-                "efficiency",
-            ],
-            figures.iter().map(Figures::timing_cells),
-        ),
-    }
+/// The table, and a line for above it with what all cases share, which keeps the table narrow.
+fn table(figures: &[Figures]) -> (Table, Option<String>) {
+    const TIMINGS: [&str; 10] = [
+        "n",
+        "case",
+        "runs",
+        "median",
+        "95% interval",
+        "CPU",
+        "solutions/s",
+        "memory",
+        "growth",
+        "efficiency",
+    ];
+    const COMPARISONS: [&str; 8] =
+        ["n", "case", "runs", "median", "baseline", "ratio", "interval", "verdict"];
+    let traits: Vec<[String; 6]> = figures.iter().map(|of| of.row.case.traits()).collect();
+    let is_shared = |place: usize| traits.iter().all(|own| own[place] == traits[0][place]);
+    let label = |of: &Figures| of.row.case.describe(|place| !is_shared(place));
+    let compared = figures.iter().map(|of| of.comparison_cells(label(of)));
+    let table = match compared.collect::<Option<Vec<_>>>() {
+        Some(rows) => Table::new(COMPARISONS, rows),
+        None => Table::new(TIMINGS, figures.iter().map(|of| of.timing_cells(label(of)))),
+    };
+    let shared = figures.first().map(|first| first.row.case.describe(is_shared));
+    (table, shared.filter(|shared| !shared.is_empty()).map(|shared| format!("with {shared}")))
 }
 
 /// `heading` has a line for each thing to say above a table.
 pub fn export(rows: &[Row], heading: &[String], format: Format) -> Result<String> {
     let figures: Vec<Figures> = rows.iter().map(|row| Figures::new(row, rows)).collect();
     let records = || figures.iter().map(Figures::record).collect::<Vec<Record>>();
+    let (table, shared) = table(&figures);
+    let above = heading.iter().chain(&shared);
     Ok(match format {
         Format::Text => {
-            heading.iter().map(|line| printable(line) + "\n").collect::<String>()
-                + "\n"
-                + &table(&figures).text()
+            above.map(|line| printable(line) + "\n").collect::<String>() + "\n" + &table.text()
         }
         Format::Markdown => {
-            heading.iter().map(|line| markdown_text(line) + "\n\n").collect::<String>()
-                + &table(&figures).markdown()
+            above.map(|line| markdown_text(line) + "\n\n").collect::<String>() + &table.markdown()
         }
         Format::Json => records().iter().map(json_line).collect(),
         Format::Csv => csv_lines(&records(), true)?,

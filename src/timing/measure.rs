@@ -38,6 +38,8 @@ pub struct Duel<'a> {
     pub timeout: Option<Duration>,
     pub margin: f64,
     pub error_rate: f64,
+    /// So many are timed whatever the budget.
+    pub min_rounds: usize,
 }
 
 impl Bench {
@@ -133,7 +135,7 @@ impl Bench {
                 )
             };
             if is_look(round) && verdict() != Verdict::Inconclusive
-                || start.elapsed() + round_start.elapsed() > budget
+                || round >= duel.min_rounds && start.elapsed() + round_start.elapsed() > budget
             {
                 break;
             }

@@ -3,7 +3,7 @@
 use crate::failure::fail_check;
 use crate::render::{table::printable, units};
 use anyhow::{Context, Result};
-use std::io::{Read, Seek};
+use std::io::{self, Read};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -11,6 +11,8 @@ use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 use wait4::Wait4;
 
 const MAX_OUTPUT: u64 = 16 << 20;
+/// So much of a failing program's stderr is shown.
+const MAX_MESSAGE: u64 = 300;
 
 pub(super) struct Run {
     pub stdout: String,
@@ -49,20 +51,31 @@ fn wait_until(child: &mut Child, deadline: Instant) -> Result<Option<ExitStatus>
     }
 }
 
+/// Sends the first `limit` bytes of a pipe, and drains the rest so that the writer never blocks.
+fn read_start(
+    mut pipe: impl Read + Send + 'static,
+    limit: u64,
+) -> mpsc::Receiver<io::Result<Vec<u8>>> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut bytes = Vec::new();
+        // The run may be over, with nobody left to receive.
+        let _ = sender.send(pipe.by_ref().take(limit).read_to_end(&mut bytes).map(|_| bytes));
+        io::copy(&mut pipe, &mut io::sink())
+    });
+    receiver
+}
+
 /// `name` says in messages which program it is. A failure or a timeout is a failed check.
 pub(super) fn run(command: &mut Command, name: &str, limit: Option<Duration>) -> Result<Run> {
-    let mut stderr = tempfile::tempfile().context("cannot make a temporary file")?;
-    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(stderr.try_clone()?);
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let start = Instant::now();
     let mut child = match command.spawn() {
         Ok(child) => child,
         Err(error) => fail_check!("{name} could not be started: {error}"),
     };
-    let (pipe, (sender, output)) = (child.stdout.take().context("no pipe")?, mpsc::channel());
-    std::thread::spawn(move || {
-        let mut bytes = Vec::new();
-        sender.send(pipe.take(MAX_OUTPUT).read_to_end(&mut bytes).map(|_| bytes))
-    });
+    let output = read_start(child.stdout.take().context("no pipe")?, MAX_OUTPUT);
+    let message = read_start(child.stderr.take().context("no pipe")?, MAX_MESSAGE);
     let stdout = output.recv_timeout(limit.unwrap_or(Duration::MAX)).ok().transpose()?;
     if stdout.as_ref().is_some_and(|bytes| bytes.len() as u64 == MAX_OUTPUT) {
         end(&mut child);
@@ -75,7 +88,15 @@ pub(super) fn run(command: &mut Command, name: &str, limit: Option<Duration>) ->
         })?,
     };
     let wall_seconds = start.elapsed().as_secs_f64();
-    let (Some(status), Some(stdout)) = (status, stdout) else {
+    if let Some(status) = status.filter(|status| !status.success()) {
+        let said =
+            message.recv_timeout(Duration::from_secs(1)).ok().transpose()?.unwrap_or_default();
+        match printable(&String::from_utf8_lossy(&said)).trim() {
+            "" => fail_check!("{name} failed with {status}"),
+            said => fail_check!("{name} failed with {status}, and said: {said}"),
+        }
+    }
+    let Some(stdout) = status.and(stdout) else {
         if status.is_none() {
             end(&mut child);
         }
@@ -84,13 +105,6 @@ pub(super) fn run(command: &mut Command, name: &str, limit: Option<Duration>) ->
             units::time(wall_seconds)
         );
     };
-    if !status.success() {
-        let mut message = Vec::new();
-        stderr.rewind()?;
-        stderr.take(300).read_to_end(&mut message)?;
-        let message = printable(&String::from_utf8_lossy(&message));
-        fail_check!("{}", format!("{name} failed with {status} {message}").trim_end());
-    }
     Ok(Run {
         stdout: String::from_utf8_lossy(&stdout).into(),
         wall_seconds,

@@ -44,10 +44,8 @@ fn a_run_killed_again_and_again_gives_the_right_total() {
         }
         let resumed = start(&format!("{arguments} --kernel portable"), folder.path());
         assert_eq!(outcome(resumed.wait_with_output().unwrap()).1, expected);
-        assert_eq!(
-            outcome(bash("queencount merge ledger", folder.path())),
-            (Some(0), expected.into(), String::new())
-        );
+        let (status, stdout, stderr) = outcome(bash("queencount merge ledger", folder.path()));
+        assert!(status == Some(0) && stdout == expected && !stderr.contains("warning"), "{stderr}");
     }
 }
 
@@ -66,6 +64,15 @@ fn a_signal_saves_and_fails_and_a_resume_saves_more() {
         let saved = lines(folder.path()) - 1;
         assert!(saved >= known && stderr.contains(&format!("stopped with {saved} of")), "{stderr}");
     }
+}
+
+#[test]
+fn a_run_under_nohup_outlives_its_terminal() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = "nohup queencount 18 --ledger ledger & \
+                until grep -qs chunk= ledger; do sleep 0.01; done; kill -HUP $!; wait $!";
+    let (status, stdout, _) = outcome(bash(line, folder.path()));
+    assert_eq!((status, stdout.as_str()), (Some(0), "666090624\n"));
 }
 
 /// Seals a line as `docs/long-runs.md` says.
@@ -89,6 +96,8 @@ fn audit_and_merge_catch_a_wrong_count_with_a_valid_checksum() {
         assert_eq!(run("queencount audit true --sample 1000").0, Some(0));
         let (status, stdout, _) = run("queencount audit false --sample 1000");
         assert!(status == Some(1) && stdout.starts_with("chunk 0 is recorded as"), "{stdout}");
+        let unread = "(sleep 0.2; queencount audit false --chunk 0) | true; exit ${PIPESTATUS[0]}";
+        assert_eq!(run(unread).0, Some(1));
         let (status, stdout, stderr) = run("queencount merge true false");
         assert!(
             status == Some(1) && stdout.is_empty() && stderr.contains("chunk 0 disagree"),

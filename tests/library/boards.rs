@@ -4,7 +4,7 @@ use crate::{every_counter, oracle};
 use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use queencount::{Board, Counter, Engine, Error, Square, solutions, solve};
+use queencount::{Board, Counter, Engine, Error, Kernel, Square, solutions, solve};
 
 fn squares(size: usize) -> impl Iterator<Item = Square> {
     (0..size * size).map(move |place| Square::new(place / size, place % size))
@@ -137,6 +137,26 @@ fn columns_confined_to_too_few_rows_are_hopeless_at_once() {
     let blocks = Vec::from_iter((0..21).flat_map(|column| (20..64).map(move |row| (column, row))));
     let board = marked(64, &[], &blocks);
     assert_eq!((solve(&board), solutions(&board).next()), (None, None));
+    assert_eq!(count(&board, Engine::Auto), 0);
+}
+
+/// Each row has one color, and all but a few columns do too. The counts come from trying every
+/// placement of each color.
+#[test]
+fn the_split_engine_counts_boards_at_its_full_width() {
+    for (grid, expected) in [
+        // The light color has a cell of 78461, so its tile is recounted with wide cells.
+        (include_str!("../fixtures/saturated-32.txt"), 156_922),
+        // Its cells are too large to weight at once.
+        (include_str!("../fixtures/large-cells-32.txt"), 24_918_203),
+        // The tags of the crowded color's keys reach bit 63.
+        (include_str!("../fixtures/crowded-30.txt"), 5_748_108),
+    ] {
+        for kernel in Kernel::available() {
+            let counter = Counter::new().engine(Engine::Split).kernel(kernel);
+            assert_eq!(counter.count(&grid.parse().unwrap()).unwrap().total(), expected);
+        }
+    }
 }
 
 #[test]
