@@ -1,4 +1,4 @@
-//! Choices that change the speed and never the count. The thresholds were measured on Zen 4.
+//! Choices that change the speed and never the count, as measured on Zen 4, Zen 5 and Skylake.
 
 use super::lattice::Lattice;
 use crate::simd::Simd;
@@ -22,7 +22,7 @@ pub(super) fn suffix_rows<S: Simd>(inner: &Lattice, outer: &Lattice, sparse: boo
 /// `crowding` is how many more queens it has than the light color. Its keys need spare bits
 /// for their column set, which rules out the largest boards.
 pub(super) fn sparse_width<S: Simd>(size: usize, crowding: usize, sets: usize) -> Option<usize> {
-    let percent = if S::COUNTS_FAST { 35 } else { 20 };
+    let percent = if S::COUNTS_FAST { 35 } else { 25 };
     let widest = 1 << (64 - 2 * size as u32).min(MAX_TILE.ilog2());
     let pays = 100 * crowding >= percent * size && widest >= S::LANES;
     pays.then(|| sets.div_ceil(sets.div_ceil(widest)).next_multiple_of(S::LANES))
