@@ -60,6 +60,9 @@ impl FromStr for Board {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let refuse = |message: String| Err(Error::Parse { message });
+        if text.lines().any(|line| line.trim().contains('\r')) {
+            return refuse("lines end in CR alone: save the file with LF or CRLF".into());
+        }
         let lines = grid_lines(text);
         let Some(size) = lines.first().map(|line| line.cells.len()) else {
             return refuse("there is no grid: write a line of . Q and x for each row".into());

@@ -137,6 +137,7 @@ fn check(mut input: impl BufRead) -> Result<Checker> {
 impl Checker {
     /// The rows from 0, if the line completes a solution.
     fn read(&mut self, line: &str, number: usize) -> Result<Option<Vec<u32>>> {
+        ensure!(!line.contains('\r'), "lines end in CR alone: save the file with LF or CRLF");
         let cells = || line.chars().filter(|&mark| !is_separator(mark));
         if cells().next().is_some() && cells().all(|cell| ".QqXx".contains(cell)) {
             return self.read_grid(cells().collect());
