@@ -74,6 +74,7 @@ unsafe impl Simd for Avx2 {
         fn shift_right32(self, a: Vector, count: u32) -> Vector = _mm256_srlv_epi32(a, self.splat32(count));
         fn nonzero32(self, a: Vector) -> u32 =
             _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(a, self.zero()))) as u32 ^ 0xff;
+        fn is_zero(self, a: Vector) -> bool = _mm256_testz_si256(a, a) != 0;
         fn start_count(self, a: Vector) -> Vector = {
             let ones = _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
             let (ones, nibble) = (_mm256_broadcastsi128_si256(ones), _mm256_set1_epi8(0x0f));

@@ -50,6 +50,20 @@ unsafe impl Lane for u32 {}
 // SAFETY: a plain integer.
 unsafe impl Lane for u64 {}
 
+/// Hints that the memory `bytes` past `place` will soon be read.
+#[inline(always)]
+pub(crate) fn prefetch<T>(place: &T, bytes: usize) {
+    let address = std::ptr::from_ref(place).cast::<i8>().wrapping_add(bytes);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it faults on no address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
 /// One instruction set. A suffix of 16 or 32 gives the width of the lanes that a primitive sees.
 ///
 /// # Safety

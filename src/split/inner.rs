@@ -4,7 +4,7 @@ use super::OFFSETS;
 use super::lanes::{Lanes, SLACK, make_room};
 use super::lattice::{Lattice, Row, Set};
 use crate::board::low_bits;
-use crate::simd::{MAX_LANES, Simd};
+use crate::simd::{MAX_LANES, Simd, prefetch};
 use std::ops::Range;
 
 /// Placements of more rows than this are too many to keep for every column set.
@@ -123,6 +123,13 @@ impl Inner {
         simd.enter(
             #[inline(always)]
             || {
+                // The groups lie far apart, so their cache misses had better overlap.
+                for (column, _) in row.safe(columns, queens).take_while(|_| rest.is_empty()) {
+                    let start = self.groups[usize::from(columns ^ column)].start;
+                    for bytes in [0, 64, 128] {
+                        prefetch(&self.keys[start as usize], bytes);
+                    }
+                }
                 for (column, queen) in row.safe(columns, queens) {
                     size = if rest.is_empty() {
                         let group = &self.groups[usize::from(columns ^ column)];

@@ -44,6 +44,13 @@ pub(super) struct Head {
     pub loose: Range<u32>,
 }
 
+impl Head {
+    #[inline(always)]
+    pub fn finishes(&self) -> usize {
+        (self.loose.end - self.bundled.start) as usize
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Finish {
     /// Two rows of 16 columns have at most 240 placements, so a byte names one.

@@ -1,8 +1,9 @@
 //! The three things that a sweep can do with its matches.
 
 use super::lanes::{Deal, Lanes};
-use super::outer::{Finish, MAX_FINISHES};
-use super::sweep::{Sink, Sweep};
+use super::outer::{Finish, Head, MAX_FINISHES};
+use super::sweep::{Mask, Sink, Sweep};
+use super::tuning::Screening;
 use crate::board::bits;
 use crate::simd::{KEYS_PER_LANE, MAX_LANES, Simd};
 
@@ -47,6 +48,7 @@ impl<S: Simd> Sink<S> for Fill<'_, S> {
 /// Sums the matches, each times its cell of a table. The cells must be below 2¹⁵.
 pub(super) struct Weigh<'a, S: Simd> {
     pub table: &'a [S::Vector],
+    pub screening: &'a mut Screening,
     pub total: u128,
 }
 
@@ -67,52 +69,77 @@ impl<S: Simd> Sink<S> for Weigh<'_, S> {
     }
 
     fn sweep<const SLICES: usize, const HEAD: bool>(&mut self, simd: S, sweep: Sweep<S, SLICES>) {
+        let finishes = sweep.heads.iter().map(Head::finishes).sum();
+        if !S::COUNTS_FAST && self.screening.pays(finishes) {
+            let hits = self.weigh::<SLICES, HEAD, true>(simd, sweep);
+            self.screening.observe(finishes, hits);
+        } else {
+            self.weigh::<SLICES, HEAD, false>(simd, sweep);
+        }
+    }
+}
+
+impl<S: Simd> Weigh<'_, S> {
+    /// With `SCREEN`, it weighs only the finishes that have a match, and returns their number.
+    fn weigh<const SLICES: usize, const HEAD: bool, const SCREEN: bool>(
+        &mut self,
+        simd: S,
+        sweep: Sweep<S, SLICES>,
+    ) -> usize {
         let table = self.table;
-        self.total += simd.enter(
+        let (total, hit_count) = simd.enter(
             #[inline(always)]
             move || {
                 let (mut total, mut sums, mut unflushed) = (0, [simd.zero(); SLICES], 0);
                 let routes = sweep.slices.each_ref().map(|slice| simd.load(&slice.route));
+                let mut hit_count = 0;
                 for head in sweep.heads {
-                    let finishes = (head.loose.end - head.bundled.start) as usize;
-                    if unflushed + finishes > MAX_UNFLUSHED {
+                    if unflushed + head.finishes() > MAX_UNFLUSHED {
                         total += flush(simd, &mut sums);
                         unflushed = 0;
                     }
-                    unflushed += finishes;
-                    sweep.each::<HEAD>(
-                        simd,
-                        head,
-                        #[inline(always)]
-                        |finish, matches| {
-                            let row = table[usize::from(finish.set)];
-                            for slice in 0..SLICES {
-                                let count = simd.finish_count16(simd.start_count(matches[slice]));
-                                sums[slice] = simd.dot_add(
-                                    sums[slice],
-                                    count,
-                                    simd.shuffle16(row, routes[slice]),
-                                );
-                            }
-                        },
-                    );
+                    unflushed += head.finishes();
+                    let add = adder(simd, table, &routes, &mut sums);
+                    match SCREEN {
+                        true => hit_count += sweep.each_hit::<HEAD>(simd, head, add),
+                        false => sweep.each::<HEAD>(simd, head, add),
+                    }
                 }
-                total + flush(simd, &mut sums)
+                (total + flush(simd, &mut sums), hit_count)
             },
         );
+        self.total += total;
+        hit_count
+    }
+}
+
+/// Adds a finish's matches to `sums`, each times its cell.
+#[inline(always)]
+fn adder<S: Simd, const SLICES: usize>(
+    simd: S,
+    table: &[S::Vector],
+    routes: &[S::Vector; SLICES],
+    sums: &mut [S::Vector; SLICES],
+) -> impl FnMut(&Finish, Mask<S, SLICES>) {
+    #[inline(always)]
+    move |finish, matches| {
+        let row = table[usize::from(finish.set)];
+        for slice in 0..SLICES {
+            let count = simd.finish_count16(simd.start_count(matches[slice]));
+            sums[slice] = simd.dot_add(sums[slice], count, simd.shuffle16(row, routes[slice]));
+        }
     }
 }
 
 /// Sums a weight for each match, one by one. Where matches are rare that beats counting them:
 /// a finish costs only a test for zero, and the keys need no padding to keep their lanes.
-pub(super) struct Pick<'a, F> {
+pub(super) struct Pick<F> {
     /// Takes the inner key, and the place of the outer column set.
     pub weight: F,
-    pub hits: &'a mut [Finish; MAX_FINISHES],
     pub total: u128,
 }
 
-impl<S: Simd, F: Fn(u64, usize) -> u32> Sink<S> for Pick<'_, F> {
+impl<S: Simd, F: Fn(u64, usize) -> u32> Sink<S> for Pick<F> {
     const READS_KEYS: bool = true;
 
     #[inline(always)]
@@ -121,32 +148,21 @@ impl<S: Simd, F: Fn(u64, usize) -> u32> Sink<S> for Pick<'_, F> {
     }
 
     fn sweep<const SLICES: usize, const HEAD: bool>(&mut self, simd: S, sweep: Sweep<S, SLICES>) {
-        let (weight, hits) = (&self.weight, &mut *self.hits);
+        let weight = &self.weight;
         self.total += simd.enter(
             #[inline(always)]
             move || {
                 let (mut total, keys) = (0, &sweep.keys[sweep.slices[0].starts[0] as usize..]);
                 for head in sweep.heads {
-                    // Noting the hits for later spares a mispredicted branch on each.
-                    let mut size = 0;
-                    sweep.each::<HEAD>(
+                    sweep.each_hit::<HEAD>(
                         simd,
                         head,
                         #[inline(always)]
                         |finish, matches| {
-                            let mut any = simd.zero();
-                            for bits in matches {
-                                any = simd.or(any, bits);
-                            }
-                            hits[size % MAX_FINISHES] = *finish;
-                            size += usize::from(!simd.is_zero(any));
+                            let weight = |key: usize| weight(keys[key], finish.set.into());
+                            total += sum_matches(simd, &matches, weight);
                         },
                     );
-                    for finish in &hits[..size] {
-                        let matches = sweep.matches(simd, head, finish);
-                        total +=
-                            sum_matches(simd, &matches, |key| weight(keys[key], finish.set.into()));
-                    }
                 }
                 total
             },

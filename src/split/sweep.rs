@@ -9,16 +9,22 @@
 use super::lanes::{Deal, Lanes, Slice};
 use super::outer::{BUNDLE, Finish, Head, Leaf, NO_SQUARE, Outer, Pair};
 use super::sieve::{Diagonals, Spared};
-use crate::simd::{KEYS_PER_LANE, MAX_LANES, Simd};
+use crate::board::bits;
+use crate::simd::{KEYS_PER_LANE, MAX_LANES, Simd, prefetch};
 use std::ops::Range;
 
 /// The slices swept at once. More would push their masks out of the first-level cache.
 const MAX_SLICES: usize = 4;
+/// The bytes of finishes to fetch early. A chunk's lists outgrow the second-level cache.
+const LOOKAHEAD: usize = 1024;
 
 /// A bitset in each slice. They lie side by side, which the cache serves faster than apart.
 pub(super) type Mask<S, const SLICES: usize> = [<S as Simd>::Vector; SLICES];
 /// A byte indexes it without a bounds check.
 type Table<S, const SLICES: usize> = [Mask<S, SLICES>; 256];
+
+/// The finishes whose hits one word can note, in whole bundles.
+const BLOCK: usize = u64::BITS as usize / BUNDLE * BUNDLE;
 
 /// Room for the bitsets of one sweep.
 pub(super) struct Masks<S: Simd> {
@@ -73,16 +79,16 @@ impl<S: Simd, const SLICES: usize> Sweep<'_, S, SLICES> {
         head: &Head,
         mut visit: impl FnMut(&Finish, Mask<S, SLICES>),
     ) {
-        let part = |range: &Range<u32>| &self.finishes[range.start as usize..range.end as usize];
         let by_head = either(simd, self.squares, head.squares);
-        for bundle in part(&head.bundled).as_chunks::<BUNDLE>().0 {
+        for bundle in self.part(&head.bundled).as_chunks::<BUNDLE>().0 {
+            prefetch(bundle, LOOKAHEAD);
             let attacked = self.attacked::<HEAD>(simd, &by_head, &bundle[0]);
             let [first, second, third] = bundle;
             visit(first, self.spared(simd, &attacked, first));
             visit(second, self.spared(simd, &attacked, second));
             visit(third, self.spared(simd, &attacked, third));
         }
-        for finish in part(&head.loose) {
+        for finish in self.part(&head.loose) {
             visit(
                 finish,
                 self.spared(simd, &self.attacked::<HEAD>(simd, &by_head, finish), finish),
@@ -90,11 +96,52 @@ impl<S: Simd, const SLICES: usize> Sweep<'_, S, SLICES> {
         }
     }
 
-    /// The placements that one finish and its head spare.
+    /// The same, for only the finishes that spare something. Returns how many did.
     #[inline(always)]
-    pub fn matches(&self, simd: S, head: &Head, finish: &Finish) -> Mask<S, SLICES> {
+    pub fn each_hit<const HEAD: bool>(
+        &self,
+        simd: S,
+        head: &Head,
+        mut visit: impl FnMut(&Finish, Mask<S, SLICES>),
+    ) -> usize {
         let by_head = either(simd, self.squares, head.squares);
-        self.spared(simd, &self.attacked::<true>(simd, &by_head, finish), finish)
+        let (mut found, mut bundles) = (0, head.bundled.len() / BUNDLE);
+        for block in self.part(&(head.bundled.start..head.loose.end)).chunks(BLOCK) {
+            // Noting the hits for later spares a mispredicted branch on each.
+            let mut hits: u64 = 0;
+            let (bundled, loose) = block.split_at(BUNDLE * bundles.min(BLOCK / BUNDLE));
+            bundles -= bundled.len() / BUNDLE;
+            for bundle in bundled.as_chunks::<BUNDLE>().0 {
+                prefetch(bundle, LOOKAHEAD);
+                let attacked = self.attacked::<HEAD>(simd, &by_head, &bundle[0]);
+                for finish in bundle {
+                    hits = 2 * hits + u64::from(self.spares_any(simd, &attacked, finish));
+                }
+            }
+            for finish in loose {
+                let attacked = self.attacked::<HEAD>(simd, &by_head, finish);
+                hits = 2 * hits + u64::from(self.spares_any(simd, &attacked, finish));
+            }
+            found += hits.count_ones() as usize;
+            for hit in bits(hits).map(|place| &block[block.len() - 1 - place]) {
+                visit(hit, self.spared(simd, &self.attacked::<HEAD>(simd, &by_head, hit), hit));
+            }
+        }
+        found
+    }
+
+    #[inline(always)]
+    fn part(&self, range: &Range<u32>) -> &[Finish] {
+        &self.finishes[range.start as usize..range.end as usize]
+    }
+
+    #[inline(always)]
+    fn spares_any(&self, simd: S, attacked: &Mask<S, SLICES>, finish: &Finish) -> bool {
+        let mut any = simd.zero();
+        for bits in self.spared(simd, attacked, finish) {
+            any = simd.or(any, bits);
+        }
+        !simd.is_zero(any)
     }
 
     #[inline(always)]

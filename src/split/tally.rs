@@ -3,11 +3,11 @@
 use super::class::Class;
 use super::inner::Tile;
 use super::lanes::Lanes;
-use super::outer::{Finish, MAX_FINISHES, Outer};
+use super::outer::Outer;
 use super::sieve::Sieve;
 use super::sinks::{Fill, Pick, Weigh};
 use super::sweep::{Masks, Sink};
-use super::tuning::MAX_TILE;
+use super::tuning::{MAX_TILE, Screening};
 use crate::Control;
 use crate::simd::{MAX_LANES, Simd};
 use std::ops::Range;
@@ -46,7 +46,7 @@ pub(super) struct Tally<S: Simd> {
     /// The column sets whose keys the heavy sieve holds.
     heavy_sets: Range<usize>,
     will_repeat: bool,
-    hits: Box<[Finish; MAX_FINISHES]>,
+    screening: Screening,
     table: Vec<S::Vector>,
     weighted: Vec<S::Vector>,
 }
@@ -76,7 +76,7 @@ impl<S: Simd> Tally<S> {
             heavy: Sieve::new(simd, size),
             heavy_sets: 0..0,
             will_repeat: false,
-            hits: Box::new([Finish::default(); MAX_FINISHES]),
+            screening: Screening::default(),
             table: Vec::new(),
             weighted: Vec::new(),
         }
@@ -131,10 +131,8 @@ impl<S: Simd> Tally<S> {
                 table[(inner / S::LANES * rows.len() + outer) * S::LANES + inner % S::LANES];
             u32::from(light) * u32::from(cells.patterns[usize::from(rows[outer])][inner])
         };
-        let (lanes, mut sink) = (
-            cells.heavy.inner.merged(&self.heavy_sets),
-            Pick { weight, hits: &mut self.hits, total: 0 },
-        );
+        let (lanes, mut sink) =
+            (cells.heavy.inner.merged(&self.heavy_sets), Pick { weight, total: 0 });
         join(&lanes, cells.heavy.outer, &mut self.heavy, &mut self.masks, &mut sink, cells.control);
         Some(sink.total).filter(|_| !self.is_saturated())
     }
@@ -183,7 +181,7 @@ impl<S: Simd> Tally<S> {
     }
 
     fn weigh(&mut self, cells: &Cells) -> u128 {
-        let mut sink = Weigh { table: &self.weighted, total: 0 };
+        let mut sink = Weigh { table: &self.weighted, screening: &mut self.screening, total: 0 };
         let lanes = cells.heavy.inner.lanes(0, &self.heavy_sets);
         join(&lanes, cells.heavy.outer, &mut self.heavy, &mut self.masks, &mut sink, cells.control);
         sink.total

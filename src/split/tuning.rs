@@ -13,7 +13,11 @@ pub(super) const MAX_TILE: usize = 128;
 pub(super) fn suffix_rows<S: Simd>(inner: &Lattice, outer: &Lattice, sparse: bool) -> usize {
     let filtering = (inner.rows.len() * outer.rows.len().saturating_sub(4)) as f64;
     let survivors = inner.typical_group() * (-4.1 * filtering / inner.size as f64).exp();
-    let enough = if S::COUNTS_FAST || sparse { 11.0 } else { 6.0 };
+    let enough = match (S::COUNTS_FAST || sparse, S::LANES) {
+        (true, _) => 11.0,
+        (false, 16..) => 8.5,
+        (false, _) => 6.0,
+    };
     if survivors < enough { 5 } else { 4 }
 }
 
@@ -26,4 +30,46 @@ pub(super) fn sparse_width<S: Simd>(size: usize, crowding: usize, sets: usize) -
     let widest = 1 << (64 - 2 * size as u32).min(MAX_TILE.ilog2());
     let pays = 100 * crowding >= percent * size && widest >= S::LANES;
     pays.then(|| sets.div_ceil(sets.div_ceil(widest)).next_multiple_of(S::LANES))
+}
+
+/// Learns whether to test each finish for a match before weighing it.
+///
+/// Where bits are slow to count, that pays if few finishes have one. Only a screened sweep shows
+/// how many do, so the others slowly earn the credit for another look.
+#[derive(Default)]
+pub(super) struct Screening {
+    credit: isize,
+}
+
+impl Screening {
+    const BREAK_EVEN_PERCENT: isize = 40;
+    /// A long run of good sweeps must not pay for a long run of bad ones.
+    const MAX_CREDIT: isize = 1 << 20;
+
+    pub fn pays(&mut self, finishes: usize) -> bool {
+        self.credit = Self::MAX_CREDIT.min(self.credit + finishes as isize);
+        self.credit >= 0
+    }
+
+    pub fn observe(&mut self, finishes: usize, hits: usize) {
+        self.credit += Self::BREAK_EVEN_PERCENT * finishes as isize - 100 * hits as isize;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn screening_follows_the_share_of_hits() {
+        let mut screening = Screening::default();
+        let mut screened_of_1000 = |hits| {
+            let sweep =
+                |_: &usize| screening.pays(1000).then(|| screening.observe(1000, hits)).is_some();
+            (0..1000).filter(sweep).count()
+        };
+        assert_eq!(screened_of_1000(200), 1000);
+        assert!(screened_of_1000(900) < 50);
+        assert!(screened_of_1000(200) > 940);
+    }
 }
