@@ -41,11 +41,11 @@ def record(arguments: str) -> Any:
 
 
 def in_turn(commands: Sequence[str], rounds: int) -> list[float]:
-    """Each command's median seconds. Every other round runs backward."""
+    """Each command's median seconds. Odd rounds run backward; `{round}` is the round's number."""
     times: dict[str, list[float]] = {command: [] for command in commands}
     for number in range(rounds):
         for command in commands[:: -1 if number % 2 else 1]:
-            times[command].append(run(command, os.devnull).seconds)
+            times[command].append(run(command.format(round=number), os.devnull).seconds)
     return [statistics.median(times[command]) for command in commands]
 
 

@@ -9,7 +9,18 @@ import time
 import zlib
 from pathlib import Path
 
-from harness import PROGRAM, duration, expect, figure, publish, published, record, run, table
+from harness import (
+    PROGRAM,
+    duration,
+    expect,
+    figure,
+    in_turn,
+    publish,
+    published,
+    record,
+    run,
+    table,
+)
 
 
 def chunk_seconds(ledger: str) -> dict[str, float]:
@@ -57,11 +68,7 @@ def large() -> None:
 
 
 def ledger_cost() -> None:
-    plain, saved = [], []
-    for number in range(3):
-        plain.append(run("20").seconds)
-        saved.append(run(f"20 --ledger {number}").seconds)
-    medians = [statistics.median(times) for times in (plain, saved)]
+    medians = in_turn(["20", "20 --ledger {round}"], 15)
     row = [*map(duration, medians), f"{medians[1] / medians[0]:.3f}"]
     publish("ledger_cost", table(["without", "with", "ratio"], [row]))
 

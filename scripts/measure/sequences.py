@@ -8,7 +8,7 @@ from harness import PROGRAM, duration, expect, in_turn, publish, published, run,
 
 def distinct() -> None:
     rows = []
-    for size, rounds in [(18, 15), (19, 5), (20, 3)]:
+    for size, rounds in [(18, 31), (19, 15), (20, 9)]:
         total, classes = in_turn([f"{size}", f"{size} --distinct"], rounds)
         rows.append([size, rounds, duration(total), duration(classes), f"{classes / total:.3f}"])
     publish("distinct", table(["n", "rounds", "total", "`--distinct`", "ratio"], rows))

@@ -29,7 +29,7 @@ def kernels() -> None:
 
 def threads() -> None:
     rows = []
-    for job, rounds in [("20 --engine split", 3), ("17 --engine backtrack", 5)]:
+    for job, rounds in [("20 --engine split", 7), ("18 --engine backtrack", 7)]:
         one, two = in_turn([f"{job} --threads 1", f"{job} --threads 2"], rounds)
         rows.append([f"`{job}`", rounds, duration(one), duration(two), f"{one / two:.2f}"])
     publish("threads", table(["count", "rounds", "1 thread", "2 threads", "ratio"], rows))
