@@ -23,48 +23,53 @@ from harness import (
 )
 
 
-def chunk_seconds(ledger: str) -> dict[str, float]:
-    found = re.findall(r"^chunk=(\d+) .* seconds=(\S+)", Path(ledger).read_text(), re.M)
-    return {chunk: float(seconds) for chunk, seconds in found}
-
-
-def shards(unsharded: float) -> None:
-    """Needs `21.ledger`, from the run that took `unsharded` seconds."""
-    names = [f"part-{shard}" for shard in range(1, 65)]
-    times = [
-        run(f"21 --distinct --shard {shard}/64 --ledger {name}").seconds
-        for shard, name in enumerate(names, 1)
-    ]
-    expect(int(run(f"merge {' '.join(names)}").stdout), published("A002562")[21])
-    whole = chunk_seconds("21.ledger")
-    loads = [sum(whole[chunk] for chunk in chunk_seconds(name)) for name in names]
-    ratios = [
-        max(times) / statistics.mean(times),
-        max(loads) / statistics.mean(loads),
-        sum(times) / unsharded,
-    ]
-    header = ["slowest / mean, by the clock", "slowest / mean, by load", "sum / unsharded"]
-    publish("shards", table(header, [[f"{ratio:.3f}" for ratio in ratios]]))
+def shard_loads(ledger: str, count: int) -> list[float]:
+    """Deals a ledger's chunk times by the rule in docs/long-runs.md."""
+    loads = [0.0] * count
+    for chunk, seconds in re.findall(r"chunk=(\d+) .* seconds=(\S+)", Path(ledger).read_text()):
+        turn = count * (int(chunk) // count * 0x9E3779B97F4A7C15 % 2**64) >> 64
+        loads[(int(chunk) + turn) % count] += float(seconds)
+    return loads
 
 
 def large() -> None:
-    """The large counts are slow, so one run of each serves three tables."""
-    counts, estimates = [], []
-    for size in range(19, 23):
-        budget = "2s" if size <= 20 else "10s"
-        estimated = record(f"estimate {size} --budget {budget}")["seconds"]
+    """The large counts are slow, so one run of each serves two tables."""
+    counts, balance = [], []
+    for size in range(19, 24):
         counted = run(f"{size} --classes --ledger {size}.ledger --format json")
         terms = [int(json.loads(counted.stdout)[key]) for key in ("total", "distinct")]
         expect(terms, [published(sequence)[size] for sequence in ("A000170", "A002562")])
-        real = duration(counted.seconds)
-        counts.append([size, *terms, real, f"{counted.megabytes} MB"])
-        estimates.append(
-            [size, budget, duration(estimated), real, f"{estimated / counted.seconds:.2f}"]
-        )
-        if size == 21:
-            shards(counted.seconds)
+        counts.append([size, *terms, duration(counted.seconds), f"{counted.megabytes} MB"])
+        if size >= 21:
+            chunks = record(f"estimate {size} --budget 1ms")["chunks"]
+            loads = [shard_loads(f"{size}.ledger", count) for count in (16, 64)]
+            ratios = [f"{max(load) / statistics.mean(load):.2f}" for load in loads]
+            balance.append([size, f"{chunks:,}", *ratios])
     publish("large", table(["n", "solutions", "distinct", "time", "memory"], counts))
-    publish("estimates", table(["n", "budget", "estimated", "real", "ratio"], estimates))
+    publish("balance", table(["n", "chunks", "16 shards", "64 shards"], balance))
+
+
+def shards() -> None:
+    names = [f"part-{shard}-{{round}}" for shard in range(1, 65)]
+    commands = [f"21 --shard {shard}/64 --ledger {name}" for shard, name in enumerate(names, 1)]
+    whole, *times = in_turn(["21", *commands], 5)
+    expect(int(run(f"merge {' '.join(names)}".format(round=0)).stdout), published("A000170")[21])
+    ratios = [max(times) / statistics.mean(times), sum(times) / whole]
+    row = [duration(statistics.mean(times)), *(f"{ratio:.2f}" for ratio in ratios)]
+    publish("shards", table(["mean shard", "slowest / mean", "sum / unsharded"], [row]))
+
+
+def estimates() -> None:
+    rows = []
+    for size, budget, rounds in [(20, "1s", 9), (21, "5s", 3), (22, "10s", 3)]:
+        pairs = [
+            (record(f"estimate {size} --budget {budget}")["seconds"], run(f"{size}").seconds)
+            for _ in range(rounds)
+        ]
+        estimated, real = map(statistics.median, zip(*pairs, strict=True))
+        times = [duration(estimated), duration(real)]
+        rows.append([size, budget, rounds, *times, f"{estimated / real:.2f}"])
+    publish("estimates", table(["n", "budget", "rounds", "estimated", "real", "ratio"], rows))
 
 
 def ledger_cost() -> None:
@@ -141,4 +146,4 @@ def core_hours() -> None:
     )
 
 
-SECTIONS = [large, ledger_cost, kills, ledger_size, coverage, core_hours]
+SECTIONS = [large, shards, estimates, ledger_cost, kills, ledger_size, coverage, core_hours]
