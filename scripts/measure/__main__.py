@@ -1,6 +1,6 @@
 """Regenerates the figures in results/. Run it on a quiet machine.
 
-python3 scripts/measure                  every section, in about an hour on two cores
+python3 scripts/measure                  every section, in one to three hours on two cores
 python3 scripts/measure engines kills    only these
 """
 
