@@ -37,7 +37,7 @@ def threads() -> None:
 
 def scaling() -> None:
     text = table(["n", "chunks timed", "1 core", "64 cores", "256 cores"], [])
-    for arguments in (["20"], ["22", "16"]):
+    for arguments in [["20"]] * 5 + [["22", "16"]]:
         command = ["cargo", "bench", "--quiet", "--bench", "scaling", "--", *arguments]
         text += subprocess.check_output(command, cwd=ROOT, text=True)
     publish("scaling", text)
