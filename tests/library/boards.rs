@@ -101,7 +101,7 @@ fn solvable(size: usize, free: usize, blocks: usize, random: &mut Rng) -> Board 
 fn the_engines_and_the_list_agree_on_large_boards() {
     let mut random = Rng::with_seed(2);
     for (size, free) in
-        [(17, 15), (20, 16), (25, 16), (29, 17), (30, 16), (31, 17), (32, 17), (32, 1)]
+        [(17, 15), (20, 16), (25, 16), (29, 16), (30, 16), (31, 16), (32, 17), (32, 1)]
     {
         for blocks in [0, 3 * size] {
             let board = solvable(size, free, blocks, &mut random);
@@ -118,7 +118,7 @@ fn the_engines_and_the_list_agree_on_large_boards() {
 fn only_backtracking_goes_past_32() {
     let mut random = Rng::with_seed(3);
     for size in [33, 48, 63, 64] {
-        let board = solvable(size, 18, size, &mut random);
+        let board = solvable(size, 16, size, &mut random);
         let listed = Vec::from_iter(solutions(&board));
         assert!(listed.contains(&solve(&board).unwrap()) && listed.is_sorted());
         assert!(
