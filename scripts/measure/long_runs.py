@@ -61,7 +61,7 @@ def shards() -> None:
 
 def estimates() -> None:
     rows = []
-    for size, budget, rounds in [(20, "1s", 9), (21, "5s", 3), (22, "10s", 3)]:
+    for size, budget, rounds in [(20, "1s", 9), (21, "5s", 3), (22, "10s", 1)]:
         pairs = [
             (record(f"estimate {size} --budget {budget}")["seconds"], run(f"{size}").seconds)
             for _ in range(rounds)
