@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(value_name = "N", value_parser = sizes::size, allow_negative_numbers = true)]
     size: Option<usize>,
     /// How long to sample
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = sizes::duration)]
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = sizes::duration)]
     budget: Duration,
     /// Repeat an earlier order of samples [default: random]
     #[arg(long, value_name = "S")]
