@@ -1,7 +1,8 @@
 //! A sink that credits each weighted match to the queens of its outer placement.
 
 use super::deal::Packing;
-use super::outer::{Leaf, NO_SQUARE, Outer, Pair};
+use super::filling::Pair;
+use super::outer::{Leaf, NO_SQUARE, Outer};
 use super::sinks::{Weights, adder, fetches};
 use super::sweep::{Sink, Sweep};
 use crate::simd::{MAX_LANES, Simd};

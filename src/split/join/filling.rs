@@ -1,8 +1,10 @@
 //! The ways to fill a band of outer rows, and which of them fit together.
 
-use super::outer::Pair;
 use crate::split::lattice::{Row, Set};
 use std::array::from_fn;
+
+/// Two diagonals, or two of a leaf's open squares by their numbers from 1.
+pub type Pair = [u8; 2];
 
 /// A suffix has up to 5 rows of 16 squares.
 pub const SQUARES: usize = 80;

@@ -10,15 +10,13 @@
 //! finish names one mask from each band.
 
 use super::OFFSETS;
-use super::filling::{Entries, Filling, SQUARES, Users, keep_fitting};
+use super::filling::{Entries, Filling, Pair, SQUARES, Users, keep_fitting};
 use super::keys::make_room;
 use crate::Control;
 use crate::bits::bits;
 use crate::split::lattice::{Lattice, Row, Set};
 use std::ops::Range;
 
-/// Two diagonals, or two of a leaf's open squares by their numbers from 1.
-pub type Pair = [u8; 2];
 pub const NO_SQUARE: u8 = 0;
 /// The finishes of a bundle share their second mask, so it is loaded once.
 pub const BUNDLE: usize = 3;
@@ -119,9 +117,14 @@ impl Outer {
         };
         compiler.add_prefix(prefix, 0, 0, &mut bands);
         let mut outer = compiler.outer;
-        outer.finishes.truncate(outer.heads.last().map_or(0, |head| head.loose.end as usize));
+        outer.finishes.truncate(outer.listed_finishes());
         outer.finishes.shrink_to_fit();
         outer
+    }
+
+    /// While the list is being compiled, spare room follows them.
+    fn listed_finishes(&self) -> usize {
+        self.heads.last().map_or(0, |head| head.loose.end as usize)
     }
 }
 
@@ -173,8 +176,8 @@ impl Compiler<'_> {
 
     fn add_finishes(&mut self, prefix_columns: Set, bands: &Bands, entries: &Entries) {
         let places = self.places;
+        let mut size = self.outer.listed_finishes();
         let finishes = &mut self.outer.finishes;
-        let mut size = self.outer.heads.last().map_or(0, |head| head.loose.end as usize);
         let [firsts, all_seconds, heads] = bands;
         let all_firsts = self.users.index(firsts);
         for head in heads {

@@ -7,7 +7,8 @@
 //! ```
 
 use super::deal::{Packing, Slice};
-use super::outer::{BUNDLE, Finish, Head, Leaf, NO_SQUARE, Outer, Pair};
+use super::filling::Pair;
+use super::outer::{BUNDLE, Finish, Head, Leaf, NO_SQUARE, Outer};
 use super::renaming::Renaming;
 use super::sieve::{Diagonals, Spared};
 use crate::bits::bits;
