@@ -8,7 +8,7 @@
 //!   rank the sets, and weigh each term by its symmetric images          necklaces/class.rs
 //!   name each table by its anchored rows                                necklaces/rows.rs
 //!   drop the column sets that crowd the center                          moments.rs
-//!   for each slab of columns whose lists fit in memory                  necklaces/slab.rs
+//!   for each slab, a part whose lists fit in memory                     necklaces/slab.rs
 //!     list each outer lattice's placements as prefixes and finishes     join/outer.rs
 //!     link each term to its two anchored cells                          necklaces/columns.rs
 //!     for each light table, table = join(the light color)               necklaces/batch.rs
@@ -23,7 +23,7 @@
 //!     keep the keys that it spares, and deal them into slices           join/keys.rs, deal.rs
 //!     transpose each slice into a bitset for each diagonal              join/sieve.rs
 //!     for each finish, matches = the keys that it spares too            join/sweep.rs
-//!       add the matches to the table, or weigh them by it               join/sinks.rs
+//!       add the matches to the table, or weigh them by it               join/sinks/
 //! ```
 //!
 //! `row_sets/` drives the same joins for any board. It shares no cell, so each row set has one

@@ -2,7 +2,6 @@
 //!
 //! Nothing here knows of schemes, so all of it is free to change.
 
-mod credit;
 mod deal;
 mod filling;
 mod inner;
@@ -22,10 +21,9 @@ pub(super) use tuning::{MAX_TILE, suffix_rows, tag, tile_width};
 
 use crate::Control;
 use crate::simd::Simd;
-use credit::Credit;
 use keys::Keys;
 use sieve::Sieve;
-use sinks::{Fill, Pick, Weigh};
+use sinks::{Credit, Fill, Pick, Weigh};
 use std::ops::Range;
 use sweep::{Masks, Sink};
 use tuning::Screening;

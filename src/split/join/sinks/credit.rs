@@ -1,11 +1,11 @@
 //! A sink that credits each weighted match to the queens of its outer placement.
 
-use super::deal::Packing;
-use super::filling::Pair;
-use super::outer::{Leaf, NO_SQUARE, Outer};
-use super::sinks::{Weights, adder, fetches};
-use super::sweep::{Sink, Sweep};
+use super::{Weights, adder, fetches};
 use crate::simd::{MAX_LANES, Simd};
+use crate::split::join::deal::Packing;
+use crate::split::join::filling::Pair;
+use crate::split::join::outer::{Leaf, NO_SQUARE, Outer};
+use crate::split::join::sweep::{Sink, Sweep};
 
 /// A leaf has under 2²⁰ finishes, and each adds under 2¹⁵ for each key. A tile has far fewer than
 /// 2²⁹ keys, so no sum passes 64 bits.
