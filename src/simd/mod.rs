@@ -39,6 +39,8 @@ use bytemuck::Pod;
 pub(crate) const MAX_LANES: usize = 32;
 /// The most runs of lanes that any kernel shuffles apart.
 pub(crate) const MAX_WINDOWS: usize = 2;
+/// Each counts up to 8 bits, and a byte holds their sum.
+pub(crate) const MAX_PARTIAL_COUNTS: usize = 31;
 /// The keys that one 16-bit lane of a bitset stands for.
 pub(crate) const KEYS_PER_LANE: usize = 16;
 
@@ -123,8 +125,8 @@ pub(crate) trait Simd: Copy + Send + Sync {
     /// Moves the lanes named by `keep` to the front. The rest are unspecified.
     fn pack32(self, a: Self::Vector, keep: u32) -> Self::Vector;
 
-    /// Counts set bits, by byte or by lane. Up to 15 results may be summed with
-    /// [`Simd::add32`] before [`Simd::finish_count16`].
+    /// Counts set bits, by byte or by lane. Up to [`MAX_PARTIAL_COUNTS`] results may be summed
+    /// with [`Simd::add32`] before [`Simd::finish_count16`].
     fn start_count(self, a: Self::Vector) -> Self::Vector;
     fn finish_count16(self, partial: Self::Vector) -> Self::Vector;
     fn saturating_add16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;

@@ -113,7 +113,7 @@ impl<const SEGMENTS: usize> Simd for Portable<SEGMENTS> {
 
     #[inline(always)]
     fn finish_count16(self, partial: Self::Vector) -> Self::Vector {
-        each32(partial, partial, |bytes, _| (bytes + (bytes >> 8)) & 0x00ff_00ff)
+        each32(partial, partial, |bytes, _| (bytes & 0x00ff_00ff) + (bytes >> 8 & 0x00ff_00ff))
     }
 
     #[inline(always)]

@@ -109,8 +109,9 @@ kernel_test! { fn narrow_lanes_match_scalar_arithmetic(simd: S) {
         let (x, y) = (simd.load(&a), simd.load(&b));
         expect16::<S>(simd.saturating_add16(x, y), |i| a[i].saturating_add(b[i]));
         expect16::<S>(simd.multiply16(x, y), |i| a[i].wrapping_mul(b[i]));
-        let counts = (0..15).fold(simd.zero(), |sum, _| simd.add32(sum, simd.start_count(x)));
-        expect16::<S>(simd.finish_count16(counts), |i| 15 * a[i].count_ones() as u16);
+        let partials = super::MAX_PARTIAL_COUNTS as u16;
+        let counts = (0..partials).fold(simd.zero(), |sum, _| simd.add32(sum, simd.start_count(x)));
+        expect16::<S>(simd.finish_count16(counts), |i| partials * a[i].count_ones() as u16);
 
         let (a, b) = (a.map(|lane| lane >> 1), b.map(|lane| lane >> 1));
         let dot = simd.dot_add(simd.splat32(7), simd.load(&a), simd.load(&b));

@@ -50,6 +50,7 @@ pub(super) struct Join<S: Simd> {
     masks: Masks<S>,
     sieve: Sieve<S>,
     screening: Screening,
+    counts: Vec<S::Vector>,
     starts: Vec<u32>,
 }
 
@@ -62,6 +63,7 @@ impl<S: Simd> Join<S> {
             masks: Masks::new(simd),
             sieve: Sieve::new(simd, size),
             screening,
+            counts: Vec::new(),
             starts: Vec::new(),
         }
     }
@@ -95,13 +97,13 @@ impl<S: Simd> Join<S> {
     /// The dot product of the cells and some weights, each of [`WEIGHT_BITS`] at most.
     /// If the tile's keys are tagged, it picks out the matches one by one.
     pub fn dot(&mut self, side: Side, sets: &Range<usize>, weights: Weights) -> u128 {
-        let Self { sieve, masks, screening, starts, .. } = self;
+        let Self { sieve, masks, screening, counts, starts, .. } = self;
         if let Some(tag) = side.inner.tag() {
             let mut sink = Pick { weights, tag, total: 0 };
             run(side, side.inner.merged(sets, starts), sieve, masks, &mut sink);
             return sink.total;
         }
-        let mut sink = Weigh { weights, screening, total: 0 };
+        let mut sink = Weigh { weights, screening, counts, total: 0 };
         let keys = side.inner.by_set(0..sets.end.next_multiple_of(S::LANES), sets, starts);
         run(side, keys, sieve, masks, &mut sink);
         sink.total

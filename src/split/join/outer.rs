@@ -33,6 +33,8 @@ pub struct Leaf {
     pub pairs: [Range<usize>; 3],
     /// Its part of [`Outer::heads`].
     pub heads: Range<usize>,
+    /// Its part of [`Outer::sets`].
+    pub sets: Range<usize>,
 }
 
 pub struct Head {
@@ -66,6 +68,8 @@ pub struct Outer {
     pub pairs: Vec<Pair>,
     pub heads: Vec<Head>,
     pub finishes: Vec<Finish>,
+    /// The column sets of each leaf's finishes, each once and in rising order.
+    pub sets: Vec<u16>,
     pub has_head_rows: bool,
 }
 
@@ -73,7 +77,10 @@ pub struct Outer {
 type Bands = [Vec<Filling>; 3];
 
 /// For each column set, its place among those that are wanted.
-pub struct Places(Vec<u16>);
+pub struct Places {
+    by_set: Vec<u16>,
+    wanted: usize,
+}
 
 impl Places {
     pub fn new(width: usize, sets: &[Set]) -> Self {
@@ -81,7 +88,7 @@ impl Places {
         for (place, &set) in sets.iter().enumerate() {
             places[usize::from(set)] = place as u16;
         }
-        Self(places)
+        Self { by_set: places, wanted: sets.len() }
     }
 }
 
@@ -94,6 +101,8 @@ struct Compiler<'a> {
     loose: [Finish; 256 * BUNDLE],
     seconds: Vec<Filling>,
     users: Users,
+    /// A byte for each wanted column set. They are read eight at a time.
+    marks: Vec<[u8; 8]>,
 }
 
 impl Outer {
@@ -108,12 +117,13 @@ impl Outer {
         let mut compiler = Compiler {
             outer,
             suffix,
-            places: &places.0,
+            places: &places.by_set,
             control,
             queens: Vec::new(),
             loose: [Finish::default(); 256 * BUNDLE],
             seconds: Vec::new(),
             users: Users::new(suffix),
+            marks: vec![[0; 8]; places.wanted.div_ceil(8)],
         };
         compiler.add_prefix(prefix, 0, 0, &mut bands);
         let mut outer = compiler.outer;
@@ -171,7 +181,23 @@ impl Compiler<'_> {
         }
         let queens = outer.queens.len()..outer.queens.len() + self.queens.len();
         outer.queens.extend(&self.queens);
-        outer.leaves.push(Leaf { queens, pairs: [squares, first, second], heads });
+        let sets = self.add_sets(first_head);
+        self.outer.leaves.push(Leaf { queens, pairs: [squares, first, second], heads, sets });
+    }
+
+    /// Lists the column sets of the finishes from this head on.
+    fn add_sets(&mut self, first_head: usize) -> Range<usize> {
+        let first_finish = self.outer.heads[first_head].bundled.start as usize;
+        for finish in &self.outer.finishes[first_finish..self.outer.listed_finishes()] {
+            self.marks.as_flattened_mut()[usize::from(finish.set)] = 1;
+        }
+        let sets = &mut self.outer.sets;
+        let start = sets.len();
+        for (word, marks) in self.marks.iter_mut().enumerate() {
+            let marks = u64::from_le_bytes(std::mem::take(marks));
+            sets.extend(bits(marks).map(|bit| (8 * word + bit / 8) as u16));
+        }
+        start..sets.len()
     }
 
     fn add_finishes(&mut self, prefix_columns: Set, bands: &Bands, entries: &Entries) {

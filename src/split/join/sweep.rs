@@ -39,6 +39,8 @@ pub struct Sweep<'a, S: Simd, const SLICES: usize> {
     pub keys: &'a [u64],
     pub slices: &'a [Slice; SLICES],
     pub heads: &'a [Head],
+    /// The column sets of its finishes, each once and in rising order.
+    pub sets: &'a [u16],
     finishes: &'a [Finish],
     /// The placements that each open square attacks.
     squares: &'a Table<S, SLICES>,
@@ -229,7 +231,8 @@ impl<S: Simd> Masks<S> {
         );
         let heads = &outer.heads[leaf.heads.clone()];
         let finishes = &outer.finishes;
-        let sweep = Sweep { keys, slices, heads, finishes, squares, spared, attacked };
+        let sets = &outer.sets[leaf.sets.clone()];
+        let sweep = Sweep { keys, slices, heads, sets, finishes, squares, spared, attacked };
         match outer.has_head_rows {
             true => sink.sweep::<SLICES, true>(simd, sweep),
             false => sink.sweep::<SLICES, false>(simd, sweep),

@@ -57,7 +57,7 @@ pub struct Screening {
 }
 
 impl Screening {
-    const BREAK_EVEN_PERCENT: isize = 55;
+    const BREAK_EVEN_PERCENT: isize = 30;
     /// A long run of good sweeps must not pay for a long run of bad ones.
     const MAX_CREDIT: isize = 1 << 20;
 
@@ -84,8 +84,8 @@ mod tests {
             (0..1000).filter(sweep).count()
         };
         assert_eq!(screened_of_1000(200), 1000);
-        // The credit that is saved up lasts for 31 sweeps, and then one in 35 is screened.
-        assert!(screened_of_1000(900) < 60);
-        assert!(screened_of_1000(200) > 940);
+        // The credit that is saved up lasts for 18 sweeps, and then one in 60 is screened.
+        assert!(screened_of_1000(900) < 40);
+        assert!(screened_of_1000(200) > 930);
     }
 }

@@ -49,7 +49,10 @@ fn dot_is_exact<S: Simd>(simd: S, inner_rows: [usize; 2], outer_rows: usize, wid
         };
         let mut tally = Tally::new(simd, 16);
         tally.start_run(1);
-        tally.dot(&cells)
+        let screened = tally.dot(&cells);
+        // Every finish had a match, so the next sweep is not screened.
+        assert_eq!(tally.dot(&cells), screened);
+        screened
     });
     let factorial = |rows: usize| (1..=rows as u128).product::<u128>();
     let term =
@@ -73,4 +76,6 @@ kernel_test! { fn a_cell_past_16_bits_is_reported(simd: S) {
 kernel_test! { fn the_widest_suffix_overflows_no_mask_number_or_sum(simd: S) {
     // Each band has 240 fillings, each head 32760 finishes, and a lane's sum passes 2³².
     assert!(dot_is_exact(simd, [3, 4], 5, 16));
+    // Without a head, each set's 24 finishes add 8 to a byte.
+    assert!(dot_is_exact(simd, [4, 4], 4, 16));
 }}
