@@ -23,7 +23,7 @@ use crate::Control;
 use crate::simd::Simd;
 use keys::Keys;
 use sieve::Sieve;
-use sinks::{Credit, Fill, Pick, Weigh};
+use sinks::{Credit, Fill, Hits, Pick, Weigh};
 use std::ops::Range;
 use sweep::{Masks, Sink};
 use tuning::Screening;
@@ -51,6 +51,8 @@ pub(super) struct Join<S: Simd> {
     sieve: Sieve<S>,
     screening: Screening,
     counts: Vec<S::Vector>,
+    /// Made when it is first needed, since most small counts never pick.
+    hits: Option<Box<Hits<S>>>,
     starts: Vec<u32>,
 }
 
@@ -64,6 +66,7 @@ impl<S: Simd> Join<S> {
             sieve: Sieve::new(simd, size),
             screening,
             counts: Vec::new(),
+            hits: None,
             starts: Vec::new(),
         }
     }
@@ -97,9 +100,10 @@ impl<S: Simd> Join<S> {
     /// The dot product of the cells and some weights, each of [`WEIGHT_BITS`] at most.
     /// If the tile's keys are tagged, it picks out the matches one by one.
     pub fn dot(&mut self, side: Side, sets: &Range<usize>, weights: Weights) -> u128 {
-        let Self { sieve, masks, screening, counts, starts, .. } = self;
+        let Self { sieve, masks, screening, counts, hits, starts, .. } = self;
         if let Some(tag) = side.inner.tag() {
-            let mut sink = Pick { weights, tag, total: 0 };
+            let hits = hits.get_or_insert_with(|| Box::new(Hits::new(self.simd)));
+            let mut sink = Pick { weights, tag, hits, total: 0 };
             run(side, side.inner.merged(sets, starts), sieve, masks, &mut sink);
             return sink.total;
         }

@@ -16,7 +16,7 @@ use crate::simd::{KEYS_PER_LANE, MAX_LANES, Simd, prefetch};
 use std::ops::Range;
 
 /// The slices swept at once. More would push their masks out of the first-level cache.
-const MAX_SLICES: usize = 4;
+pub const MAX_SLICES: usize = 4;
 /// The bytes of finishes to fetch early. A chunk's lists outgrow the second-level cache.
 const LOOKAHEAD: usize = 1024;
 

@@ -7,7 +7,7 @@ mod weigh;
 
 pub use credit::Credit;
 pub use fill::Fill;
-pub use pick::Pick;
+pub use pick::{Hits, Pick};
 pub use weigh::Weigh;
 
 use super::deal::Slice;
