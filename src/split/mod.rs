@@ -8,7 +8,7 @@
 //!   rank the sets, and weigh each term by its symmetric images          necklaces/class.rs
 //!   name each table by its anchored rows                                necklaces/rows.rs
 //!   drop the column sets that crowd the center                          moments.rs
-//!   for each slab, a part whose lists fit in memory                     necklaces/slab.rs
+//!   for each slab, a part whose lists fit in memory                     necklaces/budget.rs
 //!     list each outer lattice's placements as prefixes and finishes     join/outer.rs
 //!     link each term to its two anchored cells                          necklaces/columns.rs
 //!     for each light table, table = join(the light color)               necklaces/batch.rs

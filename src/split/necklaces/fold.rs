@@ -102,6 +102,7 @@ impl Fold {
 fn add_abreast(lists: &[Vec<&[u16]>], out: &mut [[Eight; ABREAST]]) {
     // A batch's tables outgrow the caches.
     const LOOKAHEAD: usize = 512;
+    // Too few lists are padded with the last one, whose extra weights nobody reads.
     let table = |list: usize| lists[list.min(lists.len() - 1)][0].as_chunks().0;
     let firsts: [_; ABREAST] = from_fn(|list| &table(list)[..out.len()]);
     let others = lists.iter().enumerate().flat_map(|(list, tables)| {

@@ -5,6 +5,7 @@
 
 mod batch;
 mod block;
+mod budget;
 mod class;
 mod columns;
 mod fold;
