@@ -35,7 +35,7 @@ def shard_loads(ledger: str, count: int) -> list[float]:
 def large() -> None:
     """The large counts are slow, so one run of each serves two tables."""
     counts, balance = [], []
-    for size in range(19, 23):
+    for size in range(19, 24):
         counted = run(f"{size} --classes --ledger {size}.ledger --format json")
         terms = [int(json.loads(counted.stdout)[key]) for key in ("total", "distinct")]
         expect(terms, [published(sequence)[size] for sequence in ("A000170", "A002562")])
@@ -97,7 +97,7 @@ def kills() -> None:
 def ledger_size() -> None:
     """No real ledger is that large, so this one has made-up values of a realistic length."""
     rows = []
-    for size, chunks in [(28, 46918), (29, 357657)]:
+    for size, chunks in [(28, 49431), (29, 356442)]:
         job = f"n={size} board=empty distinct=false engine=split symmetry=true"
         job += f" scheme=necklaces-1 chunks={chunks}"
         header = f"queencount-ledger version=1 {job} shard=1/1"

@@ -14,7 +14,7 @@ mod sweep;
 mod tuning;
 
 pub(super) use inner::{Inner, Tile};
-pub(super) use outer::{Outer, Places};
+pub(super) use outer::{Outer, Places, Stage};
 pub(super) use renaming::Renaming;
 pub(super) use sinks::{SPARE_WEIGHTS, WEIGHT_BITS, Weights};
 pub(super) use tuning::{MAX_TILE, suffix_rows, tag, tile_width};
@@ -36,6 +36,8 @@ const OFFSETS: &str = "the budgets keep a list far below 2³² entries";
 pub(super) struct Side<'a> {
     pub inner: &'a Tile,
     pub outer: &'a Outer,
+    /// The part of that list to join. Only a dot product can be taken in parts.
+    pub stage: Stage,
     /// From the rows that the outer list was made for, to the rows that it stands for.
     pub renaming: &'a Renaming,
     pub control: &'a Control,
@@ -75,6 +77,11 @@ impl<S: Simd> Join<S> {
     /// With `will_repeat`, outer lists that share prefixes will share the work on them.
     pub fn restart(&mut self, will_repeat: bool) {
         self.sieve.restart(will_repeat);
+    }
+
+    /// Makes room for the slices of the next stage.
+    pub fn next_stage(&mut self) {
+        self.sieve.forget_slices();
     }
 
     /// Writes the cells to a table whose first lane is the set `first`, and returns the greatest.
@@ -136,9 +143,10 @@ fn run<S: Simd, K: Sink<S>>(
     masks: &mut Masks<S>,
     sink: &mut K,
 ) {
-    let Side { outer, renaming, control, .. } = side;
+    let Side { outer, stage, renaming, control, .. } = side;
     let mut queens = Vec::new();
-    for leaf in outer.leaves.iter().take_while(|_| keys.len() > 0 && !control.is_cancelled()) {
+    for leaf in outer.leaves(stage).iter().take_while(|_| keys.len() > 0 && !control.is_cancelled())
+    {
         queens.clear();
         queens.extend(outer.queens[leaf.queens.clone()].iter().map(|&key| renaming.queen(key)));
         masks.run(outer, renaming, leaf, &sieve.spared(keys, &queens, K::PACKING), sink);

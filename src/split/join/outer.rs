@@ -24,8 +24,18 @@ pub const BUNDLE: usize = 3;
 pub const MAX_FINISHES: usize = 4096;
 const NO_RANK: u16 = u16::MAX;
 
+/// The leaves whose paths lie in a range. It names the same prefixes in every list.
+#[derive(Clone, Copy)]
+pub struct Stage([u64; 2]);
+
+impl Stage {
+    pub const ALL: Self = Self([0, u64::MAX]);
+}
+
 /// A whole prefix.
 pub struct Leaf {
+    /// The columns of its at most 12 queens, as hexadecimal digits. It rises along a list.
+    path: u64,
     /// Its part of [`Outer::queens`].
     pub queens: Range<usize>,
     /// Its parts of [`Outer::pairs`]: the diagonals of each open square, then the squares of
@@ -98,6 +108,7 @@ struct Compiler<'a> {
     places: &'a [u16],
     control: &'a Control,
     queens: Vec<u64>,
+    path: u64,
     loose: [Finish; 256 * BUNDLE],
     seconds: Vec<Filling>,
     users: Users,
@@ -120,6 +131,7 @@ impl Outer {
             places: &places.by_set,
             control,
             queens: Vec::new(),
+            path: 0,
             loose: [Finish::default(); 256 * BUNDLE],
             seconds: Vec::new(),
             users: Users::new(suffix),
@@ -130,6 +142,18 @@ impl Outer {
         outer.finishes.truncate(outer.listed_finishes());
         outer.finishes.shrink_to_fit();
         outer
+    }
+
+    /// Stages with so many of this list's leaves each. Together they hold all of any other list.
+    pub fn stages(&self, leaves: usize) -> Vec<Stage> {
+        let cuts = self.leaves.iter().step_by(leaves).skip(1).map(|leaf| leaf.path);
+        let bounds = Vec::from_iter([0].into_iter().chain(cuts).chain([u64::MAX]));
+        bounds.array_windows().copied().map(Stage).collect()
+    }
+
+    pub fn leaves(&self, Stage(bounds): Stage) -> &[Leaf] {
+        let [first, end] = bounds.map(|path| self.leaves.partition_point(|leaf| leaf.path < path));
+        &self.leaves[first..end]
     }
 
     /// While the list is being compiled, spare room follows them.
@@ -149,7 +173,9 @@ impl Compiler<'_> {
                 keep_fitting(from, queen, column, to);
             }
             self.queens.push(queen);
+            self.path = 16 * self.path + u64::from(column.ilog2());
             self.add_prefix(rest, key | queen, columns | column, deeper);
+            self.path /= 16;
             self.queens.pop();
         }
     }
@@ -182,7 +208,8 @@ impl Compiler<'_> {
         let queens = outer.queens.len()..outer.queens.len() + self.queens.len();
         outer.queens.extend(&self.queens);
         let sets = self.add_sets(first_head);
-        self.outer.leaves.push(Leaf { queens, pairs: [squares, first, second], heads, sets });
+        let pairs = [squares, first, second];
+        self.outer.leaves.push(Leaf { path: self.path, queens, pairs, heads, sets });
     }
 
     /// Lists the column sets of the finishes from this head on.

@@ -73,9 +73,13 @@ impl<S: Simd> Sieve<S> {
     /// Forgets everything. This must come before any change of the keys or the packing.
     pub fn restart(&mut self, will_repeat: bool) {
         self.depth = 0;
+        self.forget_slices();
+        self.room = if will_repeat { MAX_REMEMBERED } else { 0 };
+    }
+
+    pub fn forget_slices(&mut self) {
         self.kept = [0; 2];
         self.remembered.clear();
-        self.room = if will_repeat { MAX_REMEMBERED } else { 0 };
     }
 
     pub fn spared(&mut self, all: Keys, queens: &[u64], packing: Packing) -> Spared<'_, S> {

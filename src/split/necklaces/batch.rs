@@ -3,10 +3,10 @@
 use super::block::Block;
 use super::columns::{Layout, Panel};
 use super::fold::{ABREAST, Digits, Fold, Links};
-use super::rows::{Heavy, Lists, Rows, lattice};
+use super::rows::{Heavy, Lists, Rows, Source, lattice};
 use crate::Control;
 use crate::simd::Simd;
-use crate::split::join::{Inner, Join, Side, WEIGHT_BITS, Weights};
+use crate::split::join::{Inner, Join, Side, Stage, WEIGHT_BITS, Weights};
 use crate::work::{Pool, Work, lock};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -25,6 +25,8 @@ pub struct Limits {
     pub group_sets: usize,
     /// The bytes of light tables in a batch. With more, more tables share each sieve's work.
     pub batch_bytes: usize,
+    /// The leaves in a stage. Their slices should stay in the cache until each table has used them.
+    pub stage_leaves: usize,
     /// A light cell this large may have saturated.
     pub full_cell: u16,
     /// The bits in a weight's low digit.
@@ -36,6 +38,7 @@ impl Limits {
         slab_placements: 56e6,
         group_sets: 320,
         batch_bytes: 24 << 20,
+        stage_leaves: 48,
         full_cell: u16::MAX,
         digit_bits: WEIGHT_BITS,
     };
@@ -82,7 +85,7 @@ pub struct Buffers<S: Simd> {
     weights: Vec<[Digits; ABREAST]>,
 }
 
-/// One tile of one table.
+/// One tile of one table, or a stage of that.
 struct Visit<'a> {
     /// The table's place in its run.
     table: usize,
@@ -137,7 +140,8 @@ impl<S: Simd> Batch<'_, S> {
         visit: &mut dyn FnMut(&mut Join<S>, Visit),
     ) {
         let Half { lists, layout } = half;
-        let board = self.group.board;
+        let (board, control) = (self.group.board, self.control);
+        let shares_prefixes = self.group.class.shares_prefixes(lists.color);
         let inner =
             Inner::new(self.simd, lattice(board, lists.color, 0, run[0].inner), MAX_KEPT_ROWS);
         for (number, panel) in layout.panels.iter().enumerate() {
@@ -154,16 +158,20 @@ impl<S: Simd> Batch<'_, S> {
                 let inner = &inner.tile(self.simd, lanes, lists.tag);
                 let sets = &(wanted.start.saturating_sub(first)..lanes.len());
                 for sharing in order.chunk_by(|one, next| prefix_rows(one) == prefix_rows(next)) {
+                    let stages = match sharing.len() > 1 && shares_prefixes {
+                        true => {
+                            lists.outer(run[sharing[0]], number).0.stages(self.limits.stage_leaves)
+                        }
+                        false => vec![Stage::ALL],
+                    };
                     join.restart(sharing.len() > 1);
-                    for &table in sharing {
-                        let (outer, source) = lists.outer(run[table], number);
-                        let side = Side {
-                            inner,
-                            outer,
-                            renaming: &source.renaming,
-                            control: self.control,
-                        };
-                        visit(join, Visit { table, panel, tile, sets, side });
+                    for stage in stages {
+                        for &table in sharing {
+                            let (outer, Source { renaming, .. }) = lists.outer(run[table], number);
+                            let side = Side { inner, outer, stage, renaming, control };
+                            visit(join, Visit { table, panel, tile, sets, side });
+                        }
+                        join.next_stage();
                     }
                 }
             }
@@ -225,14 +233,14 @@ impl<S: Simd> Batch<'_, S> {
             if panel.first_to_reach(run[table].needed) >= tile * panel.width + sets.end {
                 return;
             }
-            let Digits { low, high } = &weights.as_flattened()[table];
+            let digits = &weights.as_flattened()[table];
             let cells = panel.cells(tile);
             let mut dot = |digit: &[u16]| {
                 join.dot(side, sets, Weights { cells: &digit[cells.start..], width: panel.width })
             };
-            let mut sum = dot(low);
-            if high.get(cells.clone()).is_some_and(|high| high.iter().any(|&digit| digit != 0)) {
-                sum += dot(high) << self.limits.digit_bits;
+            let mut sum = dot(&digits.low);
+            if digits.has_high(&cells) {
+                sum += dot(&digits.high) << self.limits.digit_bits;
             }
             total += u128::from(run[table].weight) * sum;
         });

@@ -2,8 +2,9 @@
 
 use super::block::Block;
 use super::columns::outer_sets;
+use super::pattern::from_center;
 use super::rows::{Heavy, Rows, lattice, model};
-use crate::split::lattice::{Color, Set};
+use crate::split::lattice::{Checkerboard, Color, Set};
 use std::collections::BTreeSet;
 
 /// The models of some tables of one color, each with the placements expected in its lists.
@@ -14,8 +15,12 @@ fn list_sizes<'a>(
     needed: i64,
 ) -> Vec<(Set, f64)> {
     let sets: usize = outer_sets(block, color, needed).iter().map(Vec::len).sum();
-    let models = BTreeSet::from_iter(tables.map(|rows| model(block.board, color, rows.outer)));
+    let models = BTreeSet::from_iter(tables.map(|rows| model(block, color, rows.outer)));
     let size = |rows: Set| lattice(block.board, color, 1, rows).typical_group() * sets as f64;
+    // Models with the same central rows then fall in the same slab.
+    let width = block.class.axis.widths[Checkerboard::row_parity(color, 1)];
+    let mut models = Vec::from_iter(models);
+    models.sort_by_cached_key(|&rows| from_center(rows, width));
     models.into_iter().map(|rows| (rows, size(rows))).collect()
 }
 
@@ -41,7 +46,7 @@ pub fn slabs<'a>(
     let mut slabs = Vec::new();
     for models in heavy.chunks(fitting.max(1)) {
         let belongs = |table: &&Heavy| {
-            let own = model(block.board, color, table.rows.outer);
+            let own = model(block, color, table.rows.outer);
             models.iter().any(|&(model, _)| model == own)
         };
         let own =

@@ -9,6 +9,7 @@ use crate::simd::{Eight, Simd, prefetch};
 use crate::split::join::SPARE_WEIGHTS;
 use crate::split::lattice::Set;
 use std::array::from_fn;
+use std::ops::Range;
 
 /// The tables that are folded side by side, so that one link moves a short vector.
 pub const ABREAST: usize = Eight::LANES;
@@ -56,8 +57,18 @@ impl Links {
 #[derive(Default)]
 pub struct Digits {
     pub low: Vec<u16>,
-    /// Empty if it would be all zeros, as it nearly always is.
+    /// Empty if it would be all zeros, as it nearly always is below n = 28.
     pub high: Vec<u16>,
+    /// The first cell of each step that may have a high digit, in rising order.
+    wide_steps: Vec<usize>,
+}
+
+impl Digits {
+    /// Whether any of these cells may have a high digit.
+    pub fn has_high(&self, cells: &Range<usize>) -> bool {
+        let next = self.wide_steps.partition_point(|&first| first + STEP <= cells.start);
+        self.wide_steps.get(next).is_some_and(|&first| first < cells.end)
+    }
 }
 
 /// The buffer of one thread: each light cell's sums, for all the tables abreast.
@@ -78,6 +89,7 @@ impl Fold {
         for digits in weights.iter_mut() {
             digits.low.resize(links.0.len() * STEP + SPARE_WEIGHTS, 0);
             digits.high.clear();
+            digits.wide_steps.clear();
         }
         let light = &mut self.0[..];
         simd.enter(
@@ -175,6 +187,7 @@ fn fold_wide(step: &ByWeight, tables: &[&[u16]], first: usize, out: &mut Digits,
         }
     }
     out.high.resize(out.low.len(), 0);
+    out.wide_steps.push(first);
     for (place, sum) in (first..).zip(sums) {
         out.low[place] = (sum & ((1 << digit_bits) - 1)) as u16;
         out.high[place] = (sum >> digit_bits) as u16;

@@ -2,6 +2,9 @@
 //!
 //! A color's cell stays the same when its rows alone, or its columns alone, move by two lines or
 //! are mirrored about an even one. So only *anchored* rows and columns are joined.
+//!
+//! A chunk holds whole necklaces, so that the light tables are shared too. In a *thin* class those
+//! are cheap, and a chunk holds heavy tables that can share their filtered keys instead.
 
 mod batch;
 mod block;
@@ -32,8 +35,8 @@ use std::ops::Range;
 /// Each family needs a line.
 const MIN_SIZE: usize = 2;
 
-/// The most ranks of `b` in a chunk, since each has lists of its own. Stored ledgers depend on it.
-const MAX_RANKS: usize = 8;
+/// The most bunches of `b` in a chunk, since each has lists of its own. Stored ledgers depend on it.
+const MAX_BUNCHES: usize = 8;
 
 /// The row sets of a chunk that has every column set. One with fewer columns has more.
 /// Stored ledgers depend on it.
@@ -48,7 +51,12 @@ fn row_sets_per_chunk(size: usize) -> u64 {
     }
 }
 
-/// The empty board's terms, cut into chunks by class, then by the ranks of `a` and `b`.
+/// Smaller boards filter too little to gain by them. Stored ledgers depend on it.
+fn has_thin_classes(size: usize) -> bool {
+    size >= 25 || size == 23
+}
+
+/// The empty board's terms, cut into chunks by class, then by the rank of `a` and the bunch of `b`.
 pub(crate) struct Necklaces {
     board: Checkerboard,
     classes: Vec<Class>,
@@ -56,7 +64,7 @@ pub(crate) struct Necklaces {
     rooms: Pool<Room>,
 }
 
-/// The chunks that share out the necklaces of one rank of `a`, and of some ranks of `b`.
+/// The chunks that share out the necklaces of one rank of `a`, and of some bunches of `b`.
 struct Cut {
     class: usize,
     a: usize,
@@ -75,16 +83,7 @@ impl Plan for Necklaces {
     }
 
     fn new(residue: &Residue, _symmetry: bool) -> Self {
-        let classes = Class::all(residue.size);
-        let mut cuts = Vec::new();
-        let mut next_chunk = 0;
-        for (number, class) in classes.iter().enumerate() {
-            for Share { a, b, parts, .. } in shares(class, row_sets_per_chunk(residue.size)) {
-                cuts.push(Cut { class: number, a, b, chunks: next_chunk..next_chunk + parts });
-                next_chunk += parts;
-            }
-        }
-        Self { board: Checkerboard::new(residue.clone()), classes, cuts, rooms: Pool::new() }
+        Self::with_classes(residue, Class::all(residue.size, has_thin_classes(residue.size)))
     }
 
     fn chunks(&self) -> usize {
@@ -100,7 +99,7 @@ impl Plan for Necklaces {
     }
 }
 
-/// The terms of one rank of `a` and some ranks of `b`, and the chunks that they deserve.
+/// The terms of one rank of `a` and some bunches of `b`, and the chunks that they deserve.
 struct Share {
     a: usize,
     b: Range<usize>,
@@ -120,16 +119,16 @@ fn shares(class: &Class, row_sets_per_chunk: u64) -> Vec<Share> {
     let mut shares: Vec<Share> = Vec::new();
     for (a, a_sets) in even.iter().enumerate() {
         let column_sets = column_sets(a);
-        for (b, b_sets) in class.columns(a)[1].iter().enumerate() {
+        for (b, b_sets) in class.bunches(a).iter().enumerate() {
             // A necklace stands for its images, and these symmetries keep both ranks.
             let by_complement = 1 + u64::from(class.is_balanced());
-            let by_half_turn = 1 + u64::from(class.axis.is_even() && a == b);
+            let by_half_turn = 1 + u64::from(class.axis.is_even() && a == b && !class.is_thin);
             let row_sets = (a_sets.len() * b_sets.len()) as u64;
             let terms = row_sets * column_sets / (by_complement * by_half_turn);
             match shares.last_mut() {
                 Some(last)
                     if last.a == a
-                        && last.b.len() < MAX_RANKS
+                        && last.b.len() < MAX_BUNCHES
                         && last.terms + terms <= terms_per_chunk =>
                 {
                     last.b.end += 1;
@@ -147,11 +146,24 @@ fn shares(class: &Class, row_sets_per_chunk: u64) -> Vec<Share> {
 }
 
 impl Necklaces {
+    fn with_classes(residue: &Residue, classes: Vec<Class>) -> Self {
+        let mut cuts = Vec::new();
+        let mut next_chunk = 0;
+        for (number, class) in classes.iter().enumerate() {
+            for Share { a, b, parts, .. } in shares(class, row_sets_per_chunk(residue.size)) {
+                cuts.push(Cut { class: number, a, b, chunks: next_chunk..next_chunk + parts });
+                next_chunk += parts;
+            }
+        }
+        Self { board: Checkerboard::new(residue.clone()), classes, cuts, rooms: Pool::new() }
+    }
+
     fn block(&self, chunk: usize) -> Block<'_> {
         let cut = &self.cuts[self.cuts.partition_point(|cut| cut.chunks.end <= chunk)];
         let class = &self.classes[cut.class];
+        let bunches = &class.bunches(cut.a)[cut.b.clone()];
         let mut all =
-            Vec::from_iter(cut.b.clone().flat_map(|b| necklace::necklaces(class, [cut.a, b])));
+            Vec::from_iter(bunches.iter().flat_map(|b| necklace::necklaces(class, cut.a, b)));
         let [first, end] = [chunk, chunk + 1]
             .map(|chunk| (chunk - cut.chunks.start) * all.len() / cut.chunks.len());
         let necklaces = all.drain(first..end).collect();

@@ -1,23 +1,53 @@
 //! The row sets that share tables, and their weights. Stored ledgers depend on all of it.
 
 use super::class::Class;
-use super::pattern::{Axis, Pattern, reversed, rotated};
-use crate::split::lattice::Color;
+use super::pattern::{Axis, Pattern, from_center, reversed, rotated};
+use crate::split::lattice::{Color, Set};
 use std::collections::BTreeSet;
 
-/// Row sets that turn into each other by steps that each keep a color's table.
+/// Row sets that turn into each other by steps that each keep a color's table. In a thin class
+/// every step keeps the heavy one.
 #[derive(Clone)]
 pub struct Necklace {
-    /// White's rows, in rising order.
+    /// White's rows.
     pub row_sets: Vec<Pattern>,
     /// How many necklaces it stands for.
     pub weight: u32,
 }
 
-/// The necklaces that count, among the row sets whose `a` and `b` have these ranks. They come in
-/// the order of their least row sets.
-pub fn necklaces(class: &Class, ranks: [usize; 2]) -> Vec<Necklace> {
-    let [a, b] = [0, 1].map(|parity| &class.bracelets[parity][ranks[parity]]);
+/// The necklaces that count, among the row sets with an `a` of this rank and a `b` of this bunch.
+pub fn necklaces(class: &Class, rank_of_a: usize, bunch: &[Set]) -> Vec<Necklace> {
+    match class.is_thin {
+        true => strands(class, rank_of_a, bunch),
+        false => whole_necklaces(class, &class.bracelets[0][rank_of_a], bunch),
+    }
+}
+
+/// A *strand* is the part of a necklace that has one heavy table. It belongs to the bunch of that
+/// table's anchored rows. They come in the order of the central rows of `a`.
+fn strands(class: &Class, rank_of_a: usize, bunch: &[Set]) -> Vec<Necklace> {
+    let Class { axis, heavy, .. } = *class;
+    let mut all_a = class.bracelets[0][rank_of_a].clone();
+    all_a.sort_by_cached_key(|&a| from_center(a, axis.widths[0]));
+    let strand = |white: Pattern| {
+        let own = axis.share(heavy, white);
+        (axis.anchored(heavy, own) == own).then(|| {
+            let images = BTreeSet::from_iter(axis.moves_and_mirrors(own));
+            let row_sets = images.into_iter().map(|own| axis.share(heavy, own)).collect();
+            // On an even board a mirror swaps the colors, and the half turn swaps `a` and `b`.
+            let weight = match axis.is_even() {
+                true if class.bracelets[1][rank_of_a].contains(&white[1]) => 2,
+                true => 4,
+                false => 1,
+            };
+            Necklace { row_sets, weight }
+        })
+    };
+    all_a.iter().flat_map(|&a| bunch.iter().filter_map(move |&b| strand([a, b]))).collect()
+}
+
+/// They come in the order of their least row sets.
+fn whole_necklaces(class: &Class, a: &[Set], b: &[Set]) -> Vec<Necklace> {
     let mut unseen: BTreeSet<Pattern> =
         a.iter().flat_map(|&a| b.iter().map(move |&b| [a, b])).collect();
     let mut found = Vec::new();

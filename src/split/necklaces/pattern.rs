@@ -1,7 +1,7 @@
 //! One color's rows or its columns, and the moves that leave that color's cells unchanged.
 
 use crate::bits::low_bits;
-use crate::split::lattice::{Color, Set};
+use crate::split::lattice::{Checkerboard, Color, Set};
 
 /// A set of even lines, and a set of odd ones.
 pub type Pattern = [Set; 2];
@@ -24,6 +24,14 @@ pub fn rotated(set: Set, width: usize) -> Set {
 
 pub fn complement(set: Set, width: usize) -> Set {
     set ^ low_bits(width) as Set
+}
+
+/// A set's lines from the center outward, as the bits of a number from the highest down.
+/// In the order of these numbers, sets with the same central lines lie together.
+pub fn from_center(set: Set, width: usize) -> Set {
+    let from_edge =
+        (0..width).map(|step| if step % 2 == 0 { width - 1 - step / 2 } else { step / 2 });
+    from_edge.enumerate().fold(0, |number, (bit, line)| number | (set >> line & 1) << bit)
 }
 
 /// Moves a set as low as it goes.
@@ -87,6 +95,22 @@ impl Axis {
     pub fn images(self, pattern: Pattern) -> impl Iterator<Item = Pattern> {
         let both = [Some(pattern), self.mirrored(pattern)].into_iter().flatten();
         both.flat_map(move |pattern| [lowest(pattern), self.highest(pattern)])
+    }
+
+    /// The images, and every move between them. Some may come more than once.
+    pub fn moves_and_mirrors(self, pattern: Pattern) -> impl Iterator<Item = Pattern> {
+        let down = |&[even, odd]: &Pattern| {
+            ((even | odd).trailing_zeros() % Set::BITS > 0).then_some([even >> 1, odd >> 1])
+        };
+        self.images(pattern).flat_map(move |image| std::iter::successors(Some(image), down))
+    }
+
+    /// The one image of a color's rows that stands for all. It has the least inner rows, which
+    /// leaves few different ones, and tables with the same inner rows share work.
+    pub fn anchored(self, color: Color, rows: Pattern) -> Pattern {
+        let [inner, outer] = [0, 1].map(|parity| Checkerboard::row_parity(color, parity));
+        let least = self.images(rows).min_by_key(|image| (image[inner], image[outer]));
+        least.expect("a pattern fits on its own board")
     }
 }
 

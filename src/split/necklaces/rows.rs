@@ -19,14 +19,11 @@ pub struct Rows {
 }
 
 impl Rows {
-    /// The one image that stands for all. Taking the least leaves few different inner sets, and
-    /// tables with the same inner set share work.
     fn anchored(block: &Block, color: Color, white: Pattern) -> Self {
         let axis = block.class.axis;
-        let [inner, outer] = [0, 1].map(|parity| Checkerboard::row_parity(color, parity));
-        let images = axis.images(axis.share(color, white));
-        let rows = images.map(|image| Self { inner: image[inner], outer: image[outer] });
-        rows.min().expect("a pattern fits on its own board")
+        let rows = axis.anchored(color, axis.share(color, white));
+        let [inner, outer] = [0, 1].map(|parity| rows[Checkerboard::row_parity(color, parity)]);
+        Self { inner, outer }
     }
 }
 
@@ -40,7 +37,7 @@ pub struct Heavy {
     pub weight: u32,
     /// White's rows in each row set that has these heavy ones.
     row_sets: Vec<Pattern>,
-    /// One for each of those.
+    /// The anchored light rows of each of those, which every batch asks for.
     pub lights: Vec<Rows>,
 }
 
@@ -82,7 +79,12 @@ pub fn lattice(board: &Checkerboard, color: Color, column_parity: usize, own_row
 }
 
 /// The set whose outer list serves this one: its shape read forward, in the middle of the board.
-pub fn model(board: &Checkerboard, color: Color, outer_rows: Set) -> Set {
+/// A move would change which rows are central, so rows that share prefixes are their own model.
+pub fn model(block: &Block, color: Color, outer_rows: Set) -> Set {
+    let board = block.board;
+    if block.class.shares_prefixes(color) {
+        return outer_rows;
+    }
     let width = board.rows[Checkerboard::row_parity(color, 1)].len() as u32;
     let forward = shape(outer_rows).min(mirrored_shape(outer_rows));
     forward << ((width + forward.leading_zeros() - Set::BITS) / 2)
@@ -123,7 +125,7 @@ impl Lists {
         let places = sets.each_ref().map(|sets| Places::new(board.columns[1].len(), sets));
         let outer_rows: BTreeSet<Set> = tables.iter().map(|rows| rows.outer).collect();
         let models: BTreeSet<Set> =
-            outer_rows.iter().map(|&rows| model(board, color, rows)).collect();
+            outer_rows.iter().map(|&rows| model(block, color, rows)).collect();
         let models = Vec::from_iter(models);
 
         let inner = lattice(board, color, 0, tables.first().expect("there are tables").inner);
@@ -136,7 +138,7 @@ impl Lists {
 
         let family = &board.rows[Checkerboard::row_parity(color, 1)];
         let source = |rows: Set| {
-            let model = model(board, color, rows);
+            let model = model(block, color, rows);
             let mirrored = shape(model) != shape(rows);
             let mut new_rows: Vec<usize> = family.members(rows).collect();
             if mirrored {

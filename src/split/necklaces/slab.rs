@@ -5,6 +5,7 @@
 //! group   some bracelets of c       shares the layouts and the links
 //! batch   some necklaces            shares the light tables
 //! run     some heavy tables         shares the inner keys
+//! stage   some outer prefixes       shares the slices
 //! ```
 
 use super::batch::{Batch, Half, Limits, Room};

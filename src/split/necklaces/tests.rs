@@ -7,7 +7,7 @@ use super::columns::{Layout, outer_sets};
 use super::fold::{Digits, Fold, Links};
 use super::necklace::{Necklace, necklaces};
 use super::pattern::{Axis, Pattern};
-use super::{Necklaces, slab};
+use super::{Cut, Necklaces, slab};
 use crate::board::Residue;
 use crate::plan::Plan;
 use crate::simd::tests::kernel_test;
@@ -17,10 +17,16 @@ use crate::split::lattice::{Checkerboard, Color, Set};
 use crate::split::row_sets::sum_of_terms;
 use crate::work::Work;
 use crate::{Control, Kernel};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 fn plan(size: usize) -> Necklaces {
     Necklaces::new(&Residue::empty(size), true)
+}
+
+/// Both ways to cut a board, so that small boards have thin classes too.
+fn plans(size: usize) -> [Necklaces; 2] {
+    let residue = Residue::empty(size);
+    [false, true].map(|has_thin| Necklaces::with_classes(&residue, Class::all(size, has_thin)))
 }
 
 fn blocks(plan: &Necklaces) -> impl Iterator<Item = Block<'_>> {
@@ -34,8 +40,7 @@ fn all_patterns(axis: Axis) -> impl Iterator<Item = Pattern> {
 
 kernel_test! { fn each_chunk_equals_its_recount_term_by_term(simd: S) {
     let control = Control::new();
-    for size in 2..=14 {
-        let plan = plan(size);
+    for (size, plan) in (2..=14).flat_map(|size| plans(size).map(|plan| (size, plan))) {
         for chunk in 0..plan.chunks() {
             let recount = plan.recount_thirds(chunk, Work::aside(&control));
             assert_eq!(plan.thirds(simd, chunk, Work::aside(&control)), recount, "n = {size}");
@@ -51,13 +56,36 @@ kernel_test! { fn no_limit_changes_a_sum(simd: S) {
         Limits { full_cell: 3, slab_placements: 200.0, batch_bytes: 1, ..usual },
         Limits { digit_bits: 2, ..usual },
     ];
-    for plan in [plan(12), plan(13)] {
+    for plan in [12, 13].into_iter().flat_map(plans) {
         for block in blocks(&plan) {
             let sum = |limits| slab::count(simd, &block, limits, &plan.rooms, Work::aside(&control));
             assert_eq!(lowered.each_ref().map(sum), [sum(&usual); 3]);
         }
     }
 }}
+
+/// All of a plan's chunks, in the shortest stages.
+struct Total(Necklaces);
+
+impl Task for Total {
+    type Output = u128;
+
+    fn run<S: Simd>(self, simd: S) -> u128 {
+        let limits = Limits { stage_leaves: 1, ..Limits::USUAL };
+        let control = Control::new();
+        let sum = |block| slab::count(simd, &block, &limits, &self.0.rooms, Work::aside(&control));
+        blocks(&self.0).map(sum).sum()
+    }
+}
+
+/// Smaller boards have hardly a prefix to share.
+#[test]
+fn thin_classes_leave_the_totals_to_18_as_they_are() {
+    for size in 15..=18 {
+        let [whole, thin] = plans(size).map(|plan| Kernel::Auto.dispatch(Total(plan)).unwrap());
+        assert_eq!(thin, whole, "n = {size}");
+    }
+}
 
 /// Takes the images by their definition, on the positions of the lines.
 #[test]
@@ -67,7 +95,7 @@ fn a_pattern_has_the_ends_of_its_moves_and_mirrors_as_images() {
         let size = size as i32;
         for pattern in all_patterns(axis) {
             let has = |&line: &i32| pattern[line as usize % 2] >> (line / 2) & 1 == 1;
-            let mut expected = BTreeSet::new();
+            let [mut ends, mut all] = [const { BTreeSet::new() }; 2];
             for sign in [1, -1] {
                 let moved = |by: i32| {
                     (0..size).filter(has).try_fold([0; 2], |mut moved: Pattern, line| {
@@ -78,9 +106,11 @@ fn a_pattern_has_the_ends_of_its_moves_and_mirrors_as_images() {
                     })
                 };
                 let mut fitting = (-size..size).filter_map(moved);
-                expected.extend([fitting.next(), fitting.next_back()].into_iter().flatten());
+                all.extend(fitting.clone());
+                ends.extend([fitting.next(), fitting.next_back()].into_iter().flatten());
             }
-            assert_eq!(BTreeSet::from_iter(axis.images(pattern)), expected);
+            assert_eq!(BTreeSet::from_iter(axis.images(pattern)), ends);
+            assert_eq!(BTreeSet::from_iter(axis.moves_and_mirrors(pattern)), all);
         }
     }
 }
@@ -101,8 +131,7 @@ fn column_sum(class: &Class, rank_of_a: usize, value: impl Fn(usize, Set) -> u12
 /// keep and a necklace's steps do not. Each class of terms must then sum to a square.
 #[test]
 fn the_weights_stand_for_each_term_once() {
-    for size in 2..=20 {
-        let plan = plan(size);
+    for (size, plan) in (2..=20).flat_map(|size| plans(size).map(|plan| (size, plan))) {
         let f = |parity: usize, set: Set| {
             let family = &plan.board.rows[parity];
             let spread = |set: Set| plan.board.spread(family.members(set));
@@ -129,35 +158,37 @@ fn the_weights_stand_for_each_term_once() {
     }
 }
 
-/// The row sets that a pair of ranks must stand for: its own, and those that a half turn or a
-/// mirror takes to other ranks or to another class.
-fn row_sets_stood_for(class: &Class, [a, b]: [usize; 2]) -> u128 {
+/// The row sets that a rank of `a` and a set of `b` must stand for: their own, and those that a half
+/// turn or a mirror takes to other ranks or to another class.
+fn row_sets_stood_for(class: &Class, a: usize, b: Set) -> u128 {
     let even = class.axis.is_even();
-    let images = (1 + u128::from(even && a != b)) * (1 + u128::from(even && !class.is_balanced()));
-    images * (class.bracelets[0][a].len() * class.bracelets[1][b].len()) as u128
+    let turns_away = even && class.bracelets[1][a].binary_search(&b).is_err();
+    let images = (1 + u128::from(turns_away)) * (1 + u128::from(even && !class.is_balanced()));
+    images * class.bracelets[0][a].len() as u128
 }
 
-/// Large boards have too many row sets to visit. So the pairs of ranks are summed whole, and
-/// the necklaces are summed for a sample of them.
+/// Large boards have too many row sets to visit. So each rank of `a` is summed whole, and its
+/// necklaces are summed for a sample of the ranks.
 #[test]
 fn the_weights_add_up_to_the_number_of_terms_at_every_size() {
     let choose = |all: usize, some: usize| (0..some).fold(1, |ways, i| ways * (all - i) / (i + 1));
     let mut random = fastrand::Rng::with_seed(1);
     for size in 2..=32 {
         let plan = plan(size);
-        let columns = |class: &Class| {
-            Vec::from_iter((0..class.bracelets[0].len()).map(|a| column_sum(class, a, |_, _| 1)))
-        };
-        let columns = Vec::from_iter(plan.classes.iter().map(columns));
-        let mut terms = 0;
+        let mut by_rank: BTreeMap<_, Vec<&Cut>> = BTreeMap::new();
         for cut in &plan.cuts {
-            let class = &plan.classes[cut.class];
-            let rows: u128 = cut.b.clone().map(|b| row_sets_stood_for(class, [cut.a, b])).sum();
-            terms += rows * columns[cut.class][cut.a];
-            if random.usize(..plan.cuts.len()) < 100 || cut.b.contains(&cut.a) && cut.a % 16 == 0 {
-                let necklaces = cut.chunks.clone().flat_map(|chunk| plan.block(chunk).necklaces);
-                let found: usize =
-                    necklaces.map(|each| each.weight as usize * each.row_sets.len()).sum();
+            by_rank.entry((cut.class, cut.a)).or_default().push(cut);
+        }
+        let mut terms = 0;
+        for (&(class, a), cuts) in &by_rank {
+            let class = &plan.classes[class];
+            let bunches = class.bunches(a);
+            let all_b = cuts.iter().flat_map(|cut| bunches[cut.b.clone()].concat());
+            let rows: u128 = all_b.map(|b| row_sets_stood_for(class, a, b)).sum();
+            terms += rows * column_sum(class, a, |_, _| 1);
+            if random.usize(..by_rank.len()) < 6 && rows < 300_000 {
+                let all = bunches.iter().flat_map(|bunch| necklaces(class, a, bunch));
+                let found: usize = all.map(|each| each.weight as usize * each.row_sets.len()).sum();
                 assert_eq!(found as u128, rows, "n = {size}");
             }
         }
@@ -173,7 +204,7 @@ fn the_weights_add_up_to_the_number_of_terms_at_every_size() {
 fn two_digits_hold_the_greatest_weights() {
     const LIGHT_TABLES: usize = 32;
     let board = Checkerboard::new(Residue::empty(32));
-    let class = &Class::all(32)[0];
+    let class = &Class::all(32, false)[0];
     let block = Block { columns: [0..1, 0..1], ..Block::new(&board, class, 1, Vec::new()) };
     let [heavy, light] = [Color::White, Color::Black]
         .map(|color| Layout::new(&block, color, &outer_sets(&block, color, 0), |_| 8));
@@ -188,7 +219,7 @@ fn two_digits_hold_the_greatest_weights() {
         WEIGHT_BITS,
     );
 
-    let Digits { low, high } = &weights[0];
+    let Digits { low, high, .. } = &weights[0];
     assert!(low.iter().chain(high).all(|&digit| digit >> WEIGHT_BITS == 0));
     let sum = |digits: &[u16]| digits.iter().map(|&digit| digit as usize).sum::<usize>();
     let terms = block.column_sets(0).count() * block.column_sets(1).count();
@@ -198,7 +229,7 @@ fn two_digits_hold_the_greatest_weights() {
     );
 }
 
-/// Some row sets of a random necklace, by one bracelet of `c` and four of `d`.
+/// Some row sets from a random necklace on, by one rank of `c` and four of `d`.
 struct RandomPiece {
     size: usize,
     crowding: usize,
@@ -215,18 +246,27 @@ impl Task for RandomPiece {
         let class = plan.classes.iter().find(|class| class.crowding == crowding).unwrap();
         let a = random.usize(5..class.bracelets[0].len());
         let below = a.min(class.bracelets[1].len());
-        let mut necklace = random.choice(necklaces(class, [a, below / 2])).unwrap();
-        necklace.row_sets.truncate(row_sets);
+        let bunches = class.bunches(a);
+        let all = necklaces(class, a, &bunches[bunches.len() / 2]);
+        let mut left = row_sets;
+        let some = all[random.usize(..all.len())..].iter().cloned().map_while(|mut necklace| {
+            necklace.row_sets.truncate(left);
+            left -= necklace.row_sets.len();
+            (!necklace.row_sets.is_empty()).then_some(necklace)
+        });
+        let whole = Block::new(&plan.board, class, a, some.collect());
         let [c, d] = [random.usize(..a), random.usize(..below - 4)];
-        let whole = Block::new(&plan.board, class, a, vec![necklace.clone()]);
         let block = Block { columns: [c..c + 1, d..d + 4], ..whole };
 
         let columns = [0, 1].map(|parity| block.column_sets(parity).map(|(set, _)| set).collect());
-        let by_row_sets: u128 =
-            necklace.row_sets.iter().map(|&rows| sum_of_terms(simd, size, rows, &columns)).sum();
+        let by_row_sets = |necklace: &Necklace| {
+            let sums =
+                necklace.row_sets.iter().map(|&rows| sum_of_terms(simd, size, rows, &columns));
+            2 * u128::from(necklace.weight) * sums.sum::<u128>()
+        };
         let sum =
             slab::count(simd, &block, &Limits::USUAL, &plan.rooms, Work::aside(&Control::new()));
-        assert_eq!(sum, 2 * u128::from(necklace.weight) * by_row_sets, "n = {size}");
+        assert_eq!(sum, block.necklaces.iter().map(by_row_sets).sum(), "n = {size}");
         sum
     }
 }
@@ -245,7 +285,7 @@ fn pieces_at_record_sizes_equal_their_terms_by_row_sets() {
 fn whole_necklaces_at_record_sizes_equal_their_terms_by_row_sets() {
     for (size, kernel) in (24..=28).zip(Kernel::available().collect::<Vec<_>>().into_iter().cycle())
     {
-        let classes = Class::all(size).into_iter().filter(|class| class.crowding <= 8);
+        let classes = plan(size).classes.into_iter().filter(|class| class.crowding <= 8);
         let piece = |class: Class| RandomPiece { size, crowding: class.crowding, row_sets: size };
         assert!(classes.map(|class| kernel.dispatch(piece(class)).unwrap()).sum::<u128>() > 0);
     }

@@ -3,7 +3,7 @@
 use super::patch::{Patch, RowSet};
 use crate::Control;
 use crate::simd::Simd;
-use crate::split::join::{Inner, Outer, Places, Renaming, Side, Tile, suffix_rows};
+use crate::split::join::{Inner, Outer, Places, Renaming, Side, Stage, Tile, suffix_rows};
 use crate::split::lattice::{Checkerboard, Color};
 use crate::work::Work;
 use std::ops::Range;
@@ -94,6 +94,6 @@ impl Lists {
     ) -> Side<'a> {
         let inner = &tiles[list_of(patch, row_set, self.color, 1 - self.outer_parity)];
         let outer = &self.outer[list_of(patch, row_set, self.color, self.outer_parity)];
-        Side { inner, outer, renaming: &Renaming::NONE, control }
+        Side { inner, outer, stage: Stage::ALL, renaming: &Renaming::NONE, control }
     }
 }

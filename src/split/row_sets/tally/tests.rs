@@ -5,7 +5,7 @@ use crate::Control;
 use crate::bits::low_bits;
 use crate::simd::Simd;
 use crate::simd::tests::kernel_test;
-use crate::split::join::{Inner, MAX_TILE, Outer, Places, Renaming, Side};
+use crate::split::join::{Inner, MAX_TILE, Outer, Places, Renaming, Side, Stage};
 use crate::split::lattice::{Lattice, Row, Set};
 
 /// Queens that share no diagonal, so that k of them have k! placements on any column set.
@@ -34,12 +34,14 @@ fn dot_is_exact<S: Simd>(simd: S, inner_rows: [usize; 2], outer_rows: usize, wid
             light: Side {
                 inner: &light,
                 outer: &outer,
+                stage: Stage::ALL,
                 renaming: &Renaming::NONE,
                 control: &control,
             },
             heavy: Side {
                 inner: &heavy,
                 outer: &outer,
+                stage: Stage::ALL,
                 renaming: &Renaming::NONE,
                 control: &control,
             },
