@@ -31,8 +31,9 @@ def threads() -> None:
     rows = []
     jobs = ["19", "20", "21 --shard 1/12", "22 --shard 1/40", "17 --engine backtrack"]
     for number, job in enumerate(jobs):
-        ledger = f"--ledger {number}-{{round}}" if "shard" in job else ""
-        both = [f"{job} --threads {count} {ledger and f'{ledger}-{count}'}" for count in (1, 2)]
+        both = [f"{job} --threads {count}" for count in (1, 2)]
+        if "shard" in job:
+            both = [f"{each} --ledger {number}-{side}-{{round}}" for side, each in enumerate(both)]
         one, two = in_turn(both, 3)
         rows.append([f"`{job}`", duration(one), duration(two), f"{one / two:.2f}"])
     publish("threads", table(["count", "1 thread", "2 threads", "ratio"], rows))
