@@ -11,6 +11,7 @@ import os
 import subprocess
 import tempfile
 
+import binding
 import boards
 import long_runs
 import release
@@ -21,7 +22,7 @@ from harness import ROOT, publish, run
 
 SECTIONS = {
     section.__name__: section
-    for module in (speed, release, boards, sequences, verdicts, long_runs)
+    for module in (speed, binding, release, boards, sequences, verdicts, long_runs)
     for section in module.SECTIONS
 }
 
