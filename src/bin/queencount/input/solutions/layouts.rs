@@ -1,20 +1,8 @@
 //! The layouts of solutions. Each is a small reader, which fails on what does not fit it.
 
-use super::lines::{Item, check_length};
+use super::item::{Item, Kind, check_length, counts_up};
 use anyhow::{Result, bail, ensure};
 use std::mem::take;
-
-/// The items that a layout reads. Only layouts of one kind can disagree.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Numbers,
-    Marks,
-    Queens,
-}
-
-impl Kind {
-    pub const ALL: [Self; 3] = [Self::Numbers, Self::Marks, Self::Queens];
-}
 
 pub struct Layout {
     pub name: &'static str,
@@ -65,13 +53,6 @@ pub trait Reader {
     fn pause(&mut self) -> Result<Vec<Claim>> {
         Ok(Vec::new())
     }
-}
-
-/// Whether the numbers could label columns.
-pub fn counts_up(numbers: &[u32]) -> bool {
-    numbers.len() > 3
-        && numbers[0] <= 1
-        && (numbers[0]..).zip(numbers).all(|(next, &own)| own == next)
 }
 
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! Reading and checking solutions, as this or another program prints them.
 //!
 //! ```text
-//! lines → items: numbers, marks, queens or text     lines.rs, nested.rs
+//! lines → items: numbers, marks, queens or text     lines.rs, nested.rs, words.rs
 //! items → claims, by each layout that fits          layouts.rs
 //! claims → a verdict for each layout                reading.rs
 //! verdicts → one, if they agree                     here
@@ -9,18 +9,20 @@
 //!
 //! It all streams. Most layouts stop fitting within two lines, so they cost little.
 
+mod item;
 mod layouts;
 mod lines;
 mod nested;
 mod reading;
 #[cfg(test)]
 mod tests;
+mod words;
 
 pub use layouts::LAYOUTS;
 
 use anyhow::{Context, Result, bail, ensure};
-use layouts::Kind;
-use lines::{Item, Lines};
+use item::{Item, Kind, counts_up};
+use lines::Lines;
 use queencount::Rules;
 use reading::{Fault, Reading};
 use std::collections::{BTreeSet, HashSet};
@@ -108,7 +110,7 @@ impl Checker {
         let after_marks = std::mem::replace(&mut self.after_marks, is_marks);
         let after_lone = std::mem::replace(&mut self.after_lone, matches!(item, Item::Lone(_)));
         match item {
-            Item::Numbers(ref numbers) if layouts::counts_up(numbers) => match after_marks {
+            Item::Numbers(ref numbers) if counts_up(numbers) => match after_marks {
                 true => self.remark(line),
                 false => self.heading = Some((line, item)),
             },
@@ -119,7 +121,7 @@ impl Checker {
                 }
                 let (_, run) = self.lone.last_mut().expect("one was started");
                 run.push(number);
-                lines::check_length(run.len().max(self.lone.len()))
+                item::check_length(run.len().max(self.lone.len()))
                     .context(format!("line {line}"))?;
             }
             Item::Size(size) => {

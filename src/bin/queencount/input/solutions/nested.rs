@@ -2,7 +2,8 @@
 //!
 //! Each innermost list becomes an item, as if it had a line of its own.
 
-use super::lines::{Item, check_length, looks_like_data, number, words};
+use super::item::{Item, check_length};
+use super::words::{looks_like_data, number, words};
 use crate::files::excerpt;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;

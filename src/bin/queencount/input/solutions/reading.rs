@@ -1,7 +1,7 @@
 //! A file as one layout reads it, with the verdict on its solutions.
 
+use super::item::Item;
 use super::layouts::{Claim, Layout, Reader};
-use super::lines::Item;
 use anyhow::{Result, ensure};
 use queencount::{Error, Rules, Solution};
 use std::collections::{BTreeSet, HashMap};

@@ -1,0 +1,59 @@
+//! What a line can hold.
+
+use anyhow::{Result, ensure};
+use queencount::Solution;
+
+/// The items that a layout reads. Only layouts of one kind can disagree.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Numbers,
+    Marks,
+    Queens,
+}
+
+impl Kind {
+    pub const ALL: [Self; 3] = [Self::Numbers, Self::Marks, Self::Queens];
+}
+
+pub enum Item {
+    /// A blank line, or the end of a list.
+    Gap,
+    /// A title, a heading or a total.
+    Text,
+    /// What follows claims this size, or none.
+    Size(Option<usize>),
+    Lone(u32),
+    Numbers(Vec<u32>),
+    /// A row of a grid, with `Q` for a queen and `.` for a square that is surely empty.
+    Marks(Vec<char>),
+    /// Each a column and a row.
+    Queens(Vec<[u32; 2]>),
+}
+
+impl Item {
+    pub fn kind(&self) -> Option<Kind> {
+        match self {
+            Self::Numbers(_) => Some(Kind::Numbers),
+            Self::Marks(_) => Some(Kind::Marks),
+            Self::Queens(_) => Some(Kind::Queens),
+            _ => None,
+        }
+    }
+
+    pub fn numbers(&self) -> &[u32] {
+        if let Self::Numbers(numbers) = self { numbers } else { &[] }
+    }
+}
+
+pub fn check_length(queens: usize) -> Result<()> {
+    let limit = Solution::MAX_SIZE;
+    ensure!(queens <= limit, "it has over {limit} queens, which is the limit");
+    Ok(())
+}
+
+/// Whether the numbers could label columns.
+pub fn counts_up(numbers: &[u32]) -> bool {
+    numbers.len() > 3
+        && numbers[0] <= 1
+        && (numbers[0]..).zip(numbers).all(|(next, &own)| own == next)
+}
