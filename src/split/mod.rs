@@ -4,12 +4,12 @@
 //! the count is a product. `docs/algorithm.md` has the mathematics and a glossary.
 //!
 //! ```text
-//! for each chunk, some necklaces of rows of one class                   necklaces/mod.rs
+//! for each chunk, some necklaces or strands of rows of one class        necklaces/mod.rs
 //!   rank the sets, and weigh each term by its symmetric images          necklaces/class.rs
 //!   name each table by its anchored rows                                necklaces/rows.rs
 //!   drop the column sets that crowd the center                          moments.rs
 //!   for each slab, a part whose lists fit in memory                     necklaces/budget.rs
-//!     list each outer lattice's placements as prefixes and finishes     join/outer.rs
+//!     list each outer lattice's placements as prefixes and finishes     join/compile.rs
 //!     link each term to its two anchored cells                          necklaces/columns.rs
 //!     for each light table, table = join(the light color)               necklaces/batch.rs
 //!     for each heavy table
@@ -19,7 +19,7 @@
 //!
 //! join(color), for each tile of inner column sets:
 //!   list the inner lattice's placements as keys                         join/inner.rs
-//!   for each prefix of the outer placements
+//!   for each prefix of the outer placements, once for the tables that share it
 //!     keep the keys that it spares, and deal them into slices           join/keys.rs, deal.rs
 //!     transpose each slice into a bitset for each diagonal              join/sieve.rs
 //!     for each finish, matches = the keys that it spares too            join/sweep.rs

@@ -1,7 +1,6 @@
 //! Inner placements: one color's queens in even columns, as keys grouped by column set.
 
-use super::OFFSETS;
-use super::keys::{Keys, SLACK, make_room};
+use super::keys::{Keys, OFFSETS, SLACK, make_room};
 use crate::bits::low_bits;
 use crate::simd::{Simd, prefetch};
 use crate::split::lattice::{Lattice, Row, Set};

@@ -7,6 +7,9 @@ const RUN: usize = 32;
 /// Every key buffer has this many spare keys at its end, so that whole vectors can be read.
 pub const SLACK: usize = RUN;
 
+/// Why offsets into the lists can be narrow.
+pub const OFFSETS: &str = "the budgets keep a list far below 2³² entries";
+
 #[inline(always)]
 pub fn make_room<T: Clone + Default>(buffer: &mut Vec<T>, size: usize) {
     if buffer.len() < size + SLACK {

@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows of schemes, so all of it is free to change.
 
+mod compile;
 mod deal;
 mod filling;
 mod inner;
@@ -13,23 +14,22 @@ mod sinks;
 mod sweep;
 mod tuning;
 
+pub(super) use compile::Places;
 pub(super) use inner::{Inner, Tile};
-pub(super) use outer::{Outer, Places, Stage};
+pub(super) use outer::{Outer, Stage};
 pub(super) use renaming::Renaming;
 pub(super) use sinks::{SPARE_WEIGHTS, WEIGHT_BITS, Weights};
 pub(super) use tuning::{MAX_TILE, suffix_rows, tag, tile_width};
 
 use crate::Control;
 use crate::simd::Simd;
+use filling::Pair;
 use keys::Keys;
 use sieve::Sieve;
 use sinks::{Credit, Fill, Hits, Pick, Weigh};
 use std::ops::Range;
 use sweep::{Masks, Sink};
 use tuning::Screening;
-
-/// Why offsets into the lists can be narrow.
-const OFFSETS: &str = "the budgets keep a list far below 2³² entries";
 
 /// One color's placements on one row set.
 #[derive(Clone, Copy)]
@@ -93,6 +93,7 @@ impl<S: Simd> Join<S> {
         sets: &Range<usize>,
         table: &mut [S::Vector],
     ) -> u16 {
+        assert!(side.stage == Stage::ALL, "a table is filled in one go");
         let simd = self.simd;
         table.fill(simd.zero());
         let keys = side.inner.by_set(first..first + S::LANES, sets, &mut self.starts);
@@ -127,7 +128,7 @@ impl<S: Simd> Join<S> {
         side: Side,
         sets: &Range<usize>,
         weights: Weights,
-        credit: &mut dyn FnMut([u8; 2], u64),
+        credit: &mut dyn FnMut(Pair, u64),
     ) {
         let keys =
             side.inner.by_set(0..sets.end.next_multiple_of(S::LANES), sets, &mut self.starts);

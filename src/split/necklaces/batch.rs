@@ -19,7 +19,7 @@ const MAX_KEPT_ROWS: usize = 5;
 /// Tests lower them, to take small boards down every path.
 #[derive(Clone, Copy)]
 pub struct Limits {
-    /// The outer placements, 4 bytes each, that a slab may hold.
+    /// The outer placements, about 4 bytes each, that a slab may hold.
     pub slab_placements: f64,
     /// The sets of `c` in a group. Fewer would leave more lanes idle in each panel's last tile.
     pub group_sets: usize,

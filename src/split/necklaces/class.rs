@@ -5,6 +5,7 @@ use crate::split::lattice::{Color, Set};
 use std::borrow::Cow;
 
 /// The sets that rotation and reversal make of one set, in rising order. They share a rank.
+/// Where ranks are coarse it is several of those, one after another.
 pub type Bracelet = Vec<Set>;
 
 /// The least crowding of a thin class.

@@ -51,7 +51,8 @@ fn row_sets_per_chunk(size: usize) -> u64 {
     }
 }
 
-/// Smaller boards filter too little to gain by them. Stored ledgers depend on it.
+/// Smaller boards filter too little to pay for them, and an even board gains less than an odd one,
+/// since its necklaces share more light tables. Stored ledgers depend on it.
 fn has_thin_classes(size: usize) -> bool {
     size >= 25 || size == 23
 }

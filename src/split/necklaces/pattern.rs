@@ -1,4 +1,6 @@
 //! One color's rows or its columns, and the moves that leave that color's cells unchanged.
+//!
+//! These decide which row sets a chunk holds, so stored ledgers depend on all of it.
 
 use crate::bits::low_bits;
 use crate::split::lattice::{Checkerboard, Color, Set};

@@ -87,6 +87,11 @@ fn thin_classes_leave_the_totals_to_18_as_they_are() {
     }
 }
 
+kernel_test! { fn every_kernel_counts_a_thin_class_in_stages(simd: S) {
+    let [whole, thin] = plans(16).map(|plan| Total(plan).run(simd));
+    assert_eq!(thin, whole);
+}}
+
 /// Takes the images by their definition, on the positions of the lines.
 #[test]
 fn a_pattern_has_the_ends_of_its_moves_and_mirrors_as_images() {
@@ -167,6 +172,26 @@ fn row_sets_stood_for(class: &Class, a: usize, b: Set) -> u128 {
     images * class.bracelets[0][a].len() as u128
 }
 
+/// The weighted row sets in the necklaces of one rank of `a`.
+fn row_sets_found(class: &Class, a: usize) -> u128 {
+    let bunches = class.bunches(a);
+    let all = bunches.iter().flat_map(|bunch| necklaces(class, a, bunch));
+    all.map(|each| u128::from(each.weight) * each.row_sets.len() as u128).sum()
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn the_strands_of_every_thin_class_stand_for_their_row_sets() {
+    for size in 23..=32 {
+        for class in plan(size).classes.iter().filter(|class| class.is_thin) {
+            let a = class.bracelets[0].len() / 2;
+            let all_b = class.bunches(a).concat();
+            let rows: u128 = all_b.into_iter().map(|b| row_sets_stood_for(class, a, b)).sum();
+            assert_eq!(row_sets_found(class, a), rows, "n = {size}");
+        }
+    }
+}
+
 /// Large boards have too many row sets to visit. So each rank of `a` is summed whole, and its
 /// necklaces are summed for a sample of the ranks.
 #[test]
@@ -187,9 +212,7 @@ fn the_weights_add_up_to_the_number_of_terms_at_every_size() {
             let rows: u128 = all_b.map(|b| row_sets_stood_for(class, a, b)).sum();
             terms += rows * column_sum(class, a, |_, _| 1);
             if random.usize(..by_rank.len()) < 6 && rows < 300_000 {
-                let all = bunches.iter().flat_map(|bunch| necklaces(class, a, bunch));
-                let found: usize = all.map(|each| each.weight as usize * each.row_sets.len()).sum();
-                assert_eq!(found as u128, rows, "n = {size}");
+                assert_eq!(row_sets_found(class, a), rows, "n = {size}");
             }
         }
         let patterns =

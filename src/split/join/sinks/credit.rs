@@ -1,6 +1,6 @@
 //! A sink that credits each weighted match to the queens of its outer placement.
 
-use super::{Weights, adder, fetches};
+use super::weights::{Weights, adder, fetches};
 use crate::simd::{MAX_LANES, Simd};
 use crate::split::join::deal::Packing;
 use crate::split::join::filling::Pair;

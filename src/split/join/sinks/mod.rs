@@ -1,70 +1,13 @@
-//! What a sweep can do with its matches, and the tables of weights that the sinks read.
+//! What a sweep can do with its matches.
 
 mod credit;
 mod fill;
 mod pick;
 mod weigh;
+mod weights;
 
 pub use credit::Credit;
 pub use fill::Fill;
 pub use pick::{Hits, Pick};
 pub use weigh::Weigh;
-
-use super::deal::Slice;
-use super::outer::Finish;
-use super::sweep::Mask;
-use super::tuning::MAX_TILE;
-use crate::simd::{MAX_LANES, MAX_WINDOWS, Simd};
-
-/// The widest weight that [`Weigh`] takes, since some processors multiply only signed lanes.
-pub const WEIGHT_BITS: u32 = 15;
-
-/// The cells that must follow a table of weights, since rows are read past their ends.
-pub const SPARE_WEIGHTS: usize = MAX_TILE + MAX_LANES;
-
-/// A row for each outer column set, with a weight for each of a tile's sets.
-#[derive(Clone, Copy)]
-pub struct Weights<'a> {
-    pub cells: &'a [u16],
-    pub width: usize,
-}
-
-impl Weights<'_> {
-    /// One length for every width spares a bounds check on each window.
-    #[inline(always)]
-    fn row(&self, set: u16) -> &[u16] {
-        let start = usize::from(set) * usize::from(self.width as u8);
-        &self.cells[start..start + SPARE_WEIGHTS]
-    }
-}
-
-/// Each slice's windows on a row of weights, and its route from them to its lanes.
-#[inline(always)]
-fn fetches<S: Simd, const SLICES: usize>(
-    simd: S,
-    slices: &[Slice; SLICES],
-) -> ([[usize; MAX_WINDOWS]; SLICES], [S::Vector; SLICES]) {
-    let windows =
-        slices.each_ref().map(|slice| slice.windows.map(|first| usize::from(first) % MAX_TILE));
-    (windows, slices.each_ref().map(|slice| simd.load(&slice.route)))
-}
-
-/// Adds a finish's matches to `sums`, each times its cell.
-#[inline(always)]
-fn adder<S: Simd, const SLICES: usize>(
-    simd: S,
-    weights: Weights,
-    windows: &[[usize; MAX_WINDOWS]; SLICES],
-    routes: &[S::Vector; SLICES],
-    sums: &mut [S::Vector; SLICES],
-) -> impl FnMut(&Finish, Mask<S, SLICES>) {
-    #[inline(always)]
-    move |finish, matches| {
-        let row = weights.row(finish.set);
-        for slice in 0..SLICES {
-            let count = simd.finish_count16(simd.start_count(matches[slice]));
-            sums[slice] =
-                simd.dot_add(sums[slice], count, simd.gather16(row, windows[slice], routes[slice]));
-        }
-    }
-}
+pub use weights::{SPARE_WEIGHTS, WEIGHT_BITS, Weights};

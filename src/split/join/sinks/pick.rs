@@ -3,7 +3,7 @@
 //! Where matches are rare that beats counting them: a finish costs only a test for zero, and the
 //! keys need no padding to keep their lanes.
 
-use super::Weights;
+use super::weights::Weights;
 use crate::simd::{KEYS_PER_LANE, Simd};
 use crate::split::join::deal::Packing;
 use crate::split::join::sweep::{MAX_SLICES, Mask, Sink, Sweep};

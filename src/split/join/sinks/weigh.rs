@@ -1,6 +1,6 @@
 //! A sink that sums the matches, each times its cell of a table.
 
-use super::{Weights, adder, fetches};
+use super::weights::{Weights, adder, fetches};
 use crate::simd::{MAX_LANES, MAX_PARTIAL_COUNTS, Simd};
 use crate::split::join::deal::Packing;
 use crate::split::join::outer::{Head, MAX_FINISHES};
