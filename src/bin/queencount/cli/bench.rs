@@ -84,6 +84,7 @@ const MAX_RUNS: usize = 1_000_000;
 impl Args {
     pub fn run(self) -> Result<()> {
         self.check_flags()?;
+        self.warn_of_unlike_settings();
         let rivals = self.rivals();
         let (mut benches, environment) = (self.benches()?, Environment::current());
         let mut heading = vec![environment.describe()];
@@ -139,6 +140,24 @@ impl Args {
             files::check_writable(path, "a timing file", |path| Timings::load(path).is_ok())?;
         }
         self.output.check_files(self.save.as_deref())
+    }
+
+    /// A gate is for two builds of one program, which should run alike.
+    fn warn_of_unlike_settings(&self) {
+        let settings = [
+            ("threads", !self.threads.is_empty(), "{threads}"),
+            ("engine", !self.engine.is_empty(), "{engine}"),
+            ("kernel", self.kernel != [Kernel::Auto], "{kernel}"),
+            ("no-symmetry", self.no_symmetry, "--no-symmetry"),
+        ];
+        for (name, is_set, mend) in settings {
+            let is_passed_on = self.against.iter().all(|rival| rival.command.contains(name));
+            if is_set && !is_passed_on && self.output.fail_if_slower.is_some() {
+                note(format_args!(
+                    "warning: --{name} applies to this program only: to run the baseline alike, put {mend} in its command"
+                ));
+            }
+        }
     }
 
     fn rivals(&self) -> Vec<Rival> {

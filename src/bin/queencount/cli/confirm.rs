@@ -7,7 +7,7 @@ use crate::ledger::{Ledger, Shard};
 use crate::oeis::published;
 use crate::render::records::{Record, json_line, record};
 use crate::render::units;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use queencount::Count;
 use std::path::PathBuf;
 
@@ -76,12 +76,18 @@ impl Args {
                 None => jobs.push(ledger),
             }
         }
-        let scheme = &jobs[0].header.spec.scheme;
-        ensure!(
-            jobs.iter().any(|job| job.header.spec.scheme != *scheme),
-            "every ledger has scheme={}: count again with another --scheme, and name both counts' ledgers",
-            scheme.escape_debug()
-        );
+        let spec = &jobs[0].header.spec;
+        if jobs.iter().all(|job| job.header.spec.scheme == spec.scheme) {
+            let mend = match spec.other_schemes().first() {
+                Some(other) => format!(
+                    "count again with another, such as --scheme {other}, and name both counts' ledgers"
+                ),
+                None => {
+                    "no other counts this board, but `queencount audit` recounts its chunks".into()
+                }
+            };
+            bail!("every ledger has scheme={}: {mend}", spec.scheme.escape_debug());
+        }
         Ok(jobs)
     }
 }

@@ -33,12 +33,8 @@ use std::path::PathBuf;
 #[derive(Parser)]
 #[command(version, max_term_width = 100)]
 #[command(override_usage = "queencount <N> [OPTIONS]\n       queencount <COMMAND> [OPTIONS]")]
-#[command(after_help = "Examples:
-  queencount 8                  short for `count 8`: prints 92
-  queencount 4..12 --distinct
-  queencount list 8 --distinct --format board
-
-Exit status: 0 for success, 1 for a failed check, 2 for bad usage or input, 130 if interrupted.")]
+#[command(after_help = "Example: `queencount 8` is short for `queencount count 8`, and prints 92.
+Exit status: 0 success, 1 failed check, 2 bad usage or input, 130 interrupted.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -58,21 +54,21 @@ enum Command {
     Squares(squares::Args),
     /// Check solutions, as this or another program prints them
     Check(check::Args),
-    /// List the OEIS sequences that it computes, or print one as a b-file
+    /// List its OEIS sequences, or print one as a b-file
     Oeis(oeis::Args),
-    /// Recompute the OEIS sequences and test this machine, or check a b-file
+    /// Recompute the OEIS terms on this machine, or check a b-file
     Verify(verify::Args),
     /// Time counts, alone or in turn with another program
     Bench(bench::Args),
     /// Compare two files that `bench --save` wrote
     Compare(compare::Args),
-    /// Estimate a count's run time, memory and value, by sampling its real work
+    /// Estimate a count's time, memory and value, by sampling
     Estimate(estimate::Args),
-    /// Add up the ledgers of one job, and print the total if every chunk is there
+    /// Add up the ledgers of one job, and print its total
     Merge(merge::Args),
     /// Check that two whole counts by different schemes agree
     Confirm(confirm::Args),
-    /// Recount a random sample of a ledger's chunks, on an independent code path
+    /// Recount some of a ledger's chunks, by independent code
     Audit(audit::Args),
     /// Print a script that completes queencount's commands in a shell
     #[command(after_help = "Example:\n  source <(queencount completions bash)")]

@@ -69,7 +69,9 @@ pub fn duration(text: &str) -> Result<Duration, String> {
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let duration = seconds.or_else(|| humantime::parse_duration(text).ok());
     let duration = duration.filter(|duration| !duration.is_zero() && *duration <= YEAR);
-    duration.ok_or("give a time above zero and up to a year, such as 500ms, 30s or 2m".into())
+    duration.ok_or(
+        "give a time above zero and up to a year, such as 500ms, 30s, 2m, 1h or 24:00:00".into(),
+    )
 }
 
 pub fn percent(text: &str) -> Result<f64, String> {

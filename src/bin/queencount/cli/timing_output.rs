@@ -110,7 +110,9 @@ fn gate(rows: &[Row], lost: &[&Case], percent: f64) -> Result<()> {
         )
     };
     if let Some(names) = named(&|it| it.verdict == Verdict::Inconclusive) {
-        note(format_args!("warning: no verdict on {names}: a larger --budget may give one"));
+        note(format_args!(
+            "warning: no verdict on {names}: a `bench` with a larger --budget or --runs may give one"
+        ));
     }
     if let Some(names) = named(&|it| it.verdict == Verdict::Slower) {
         fail_check!("surely more than {percent}% slower: {names}");

@@ -98,6 +98,12 @@ impl Spec {
         Ok(job)
     }
 
+    /// The names of the other schemes that can count the same solutions.
+    pub fn other_schemes(&self) -> Vec<&'static str> {
+        let names = self.counter().schemes(&self.board).into_iter().map(|scheme| scheme.name());
+        names.filter(|name| *name != self.scheme).collect()
+    }
+
     fn counter(&self) -> Counter {
         let counter = Counter::new().symmetry(self.symmetry).distinct(self.distinct);
         self.fixed_by.into_iter().fold(counter, Counter::fixed_by)

@@ -74,9 +74,11 @@ impl Sequence {
         let number: Option<u32> = name.trim().trim_start_matches(['a', 'A']).parse().ok();
         let id = number.map(|number| format!("A{number:06}"));
         let found = SEQUENCES.iter().find(|sequence| Some(sequence.id) == id.as_deref());
-        found.ok_or_else(|| {
-            anyhow!("it is not a sequence that queencount computes: `queencount oeis` lists them")
-        })
+        let mend = match name.contains(['.', '/']) {
+            true => "to check a file, write `queencount verify SEQUENCE --bfile FILE`",
+            false => "`queencount oeis` lists them",
+        };
+        found.ok_or_else(|| anyhow!("it is not a sequence that queencount computes: {mend}"))
     }
 
     /// The indices of the terms for an n that is at least the offset.

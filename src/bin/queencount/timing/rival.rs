@@ -66,8 +66,12 @@ impl Rival {
             fail_check!("{name} gave no count: its output ends with {}", excerpt(last));
         };
         if answer != case.count {
+            let mend = match case.problem.distinct && !self.command.contains("distinct") {
+                true => "tell it too to count distinct solutions; ",
+                false => "",
+            };
             fail_check!(
-                "{name} gave a wrong count: {}, not {}, in {}; if its count stands elsewhere, say where with --answer-after",
+                "{name} gave a wrong count: {}, not {}, in {}; {mend}if its count stands elsewhere, say where with --answer-after",
                 excerpt(&answer).replace('"', ""),
                 case.count,
                 excerpt(line)
