@@ -97,7 +97,8 @@ def kills() -> None:
 def ledger_size() -> None:
     """No real ledger is that large, so this one has made-up values of a realistic length."""
     rows = []
-    for size, chunks in [(28, 49431), (29, 356442)]:
+    for size in (28, 29):
+        chunks = record(f"estimate {size} --budget 1s")["chunks"]
         job = f"n={size} board=empty distinct=false engine=split symmetry=true"
         job += f" scheme=necklaces-1 chunks={chunks}"
         header = f"queencount-ledger version=1 {job} shard=1/1"
