@@ -10,7 +10,16 @@ def kernels() -> list[str]:
 
 def gains() -> None:
     rows = []
-    for size, rounds in [(8, 51), (12, 51), (14, 31), (16, 15), (17, 9), (18, 7), (19, 5), (20, 3)]:
+    for size, rounds in [
+        (8, 51),
+        (12, 51),
+        (14, 31),
+        (16, 15),
+        (17, 9),
+        (18, 7),
+        (19, 15),
+        (20, 3),
+    ]:
         row: list[object] = [size, rounds]
         for kernel in kernels():
             job = f"{size} --kernel {kernel} --threads 2"
