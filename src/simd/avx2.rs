@@ -84,6 +84,8 @@ impl Simd for Avx2 {
         fn finish_count16(self, partial: Vector) -> Vector =
             _mm256_maddubs_epi16(partial, _mm256_set1_epi8(1));
         fn saturating_add16(self, a: Vector, b: Vector) -> Vector = _mm256_adds_epu16(a, b);
+        fn zip16(self, a: Vector, b: Vector) -> [Vector; 2] =
+            [_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)];
         fn multiply16(self, a: Vector, b: Vector) -> Vector = _mm256_mullo_epi16(a, b);
         fn dot_add(self, sum: Vector, a: Vector, b: Vector) -> Vector =
             self.add32(sum, _mm256_madd_epi16(a, b));

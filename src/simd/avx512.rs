@@ -145,6 +145,8 @@ impl<const EXTENDED: bool> Simd for Avx512<EXTENDED> {
         fn finish_count16(self, partial: Vector) -> Vector =
             if EXTENDED { partial } else { _mm512_maddubs_epi16(partial, _mm512_set1_epi8(1)) };
         fn saturating_add16(self, a: Vector, b: Vector) -> Vector = _mm512_adds_epu16(a, b);
+        fn zip16(self, a: Vector, b: Vector) -> [Vector; 2] =
+            [_mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b)];
         fn multiply16(self, a: Vector, b: Vector) -> Vector = _mm512_mullo_epi16(a, b);
         fn dot_add(self, sum: Vector, a: Vector, b: Vector) -> Vector =
             if EXTENDED { _mm512_dpwssd_epi32(sum, a, b) } else { self.add32(sum, _mm512_madd_epi16(a, b)) };

@@ -22,7 +22,6 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod dispatch;
-mod eight;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;
 pub(crate) mod portable;
@@ -31,7 +30,6 @@ pub(crate) mod tests;
 mod transpose;
 
 pub(crate) use dispatch::Task;
-pub(crate) use eight::Eight;
 
 use bytemuck::Pod;
 
@@ -130,6 +128,8 @@ pub(crate) trait Simd: Copy + Send + Sync {
     fn start_count(self, a: Self::Vector) -> Self::Vector;
     fn finish_count16(self, partial: Self::Vector) -> Self::Vector;
     fn saturating_add16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Interleaves the lanes of the low halves of each 128-bit segment, and of the high halves.
+    fn zip16(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
     /// Keeps the low half of each product.
     fn multiply16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Adds the products of 16-bit lanes below 2¹⁵, two to each 32-bit lane of `sum`.

@@ -62,6 +62,10 @@ impl Simd for Neon {
             vreinterpretq_u32_u16(vpaddlq_u8(self.bytes(partial)));
         fn saturating_add16(self, a: Vector, b: Vector) -> Vector =
             vreinterpretq_u32_u16(vqaddq_u16(self.halves(a), self.halves(b)));
+        fn zip16(self, a: Vector, b: Vector) -> [Vector; 2] = {
+            let zipped = vzipq_u16(self.halves(a), self.halves(b));
+            [vreinterpretq_u32_u16(zipped.0), vreinterpretq_u32_u16(zipped.1)]
+        };
         fn multiply16(self, a: Vector, b: Vector) -> Vector =
             vreinterpretq_u32_u16(vmulq_u16(self.halves(a), self.halves(b)));
         fn dot_add(self, sum: Vector, a: Vector, b: Vector) -> Vector = {

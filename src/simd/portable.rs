@@ -122,6 +122,16 @@ impl<const SEGMENTS: usize> Simd for Portable<SEGMENTS> {
     }
 
     #[inline(always)]
+    fn zip16(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2] {
+        from_fn(|half| {
+            from_fn(|s| {
+                let both: [[u16; 8]; 2] = cast([a[s], b[s]]);
+                cast::<[u16; 8], _>(from_fn(|i| both[i % 2][4 * half + i / 2]))
+            })
+        })
+    }
+
+    #[inline(always)]
     fn multiply16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
         each16(a, b, u16::wrapping_mul)
     }

@@ -109,6 +109,9 @@ kernel_test! { fn narrow_lanes_match_scalar_arithmetic(simd: S) {
         let (x, y) = (simd.load(&a), simd.load(&b));
         expect16::<S>(simd.saturating_add16(x, y), |i| a[i].saturating_add(b[i]));
         expect16::<S>(simd.multiply16(x, y), |i| a[i].wrapping_mul(b[i]));
+        for (half, zipped) in simd.zip16(x, y).into_iter().enumerate() {
+            expect16::<S>(zipped, |i| [a, b][i % 2][i / 8 * 8 + 4 * half + i % 8 / 2]);
+        }
         let partials = super::MAX_PARTIAL_COUNTS as u16;
         let counts = (0..partials).fold(simd.zero(), |sum, _| simd.add32(sum, simd.start_count(x)));
         expect16::<S>(simd.finish_count16(counts), |i| partials * a[i].count_ones() as u16);
@@ -122,9 +125,9 @@ kernel_test! { fn narrow_lanes_match_scalar_arithmetic(simd: S) {
         let sources: [usize; MAX_LANES] = from_fn(|_| random.usize(..S::REACH));
         let route = simd.load(&sources.map(|source| S::route(source as u16)));
         let cells = [a, b].concat();
-let windows = from_fn(|_| random.usize(..=MAX_LANES));
-let source = |i: usize| match S::REACH { 1 => windows[0] + i, reach => windows[i / reach] + sources[i] };
-expect16::<S>(simd.gather16(&cells, windows, route), |i| cells[source(i)]);
+        let windows = from_fn(|_| random.usize(..=MAX_LANES));
+        let source = |i: usize| match S::REACH { 1 => windows[0] + i, reach => windows[i / reach] + sources[i] };
+        expect16::<S>(simd.gather16(&cells, windows, route), |i| cells[source(i)]);
     }
 }}
 

@@ -6,6 +6,12 @@ use std::sync::Mutex;
 /// It never holds more than were in use at once.
 pub(crate) struct Pool<T>(Mutex<Vec<T>>);
 
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl<T> Pool<T> {
     pub fn new() -> Self {
         Self(Mutex::new(Vec::new()))

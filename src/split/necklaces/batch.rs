@@ -1,8 +1,10 @@
 //! Some necklaces by some columns: fill every light table, then weigh the heavy ones by them.
 
+use super::abreast::ABREAST;
 use super::block::Block;
 use super::columns::{Layout, Panel};
-use super::fold::{ABREAST, Digits, Fold, Links};
+use super::fold::{Digits, Fold, Links};
+use super::room::Room;
 use super::rows::{Heavy, Lists, Rows, Source, lattice};
 use crate::Control;
 use crate::simd::Simd;
@@ -44,19 +46,18 @@ impl Limits {
     };
 }
 
-/// Memory for light tables. It passes from chunk to chunk, since fresh pages are slow.
+/// The memory that passes from chunk to chunk, since fresh pages are slow.
 #[derive(Default)]
-pub struct Room(Vec<u16>);
+pub struct Rooms {
+    light_tables: Pool<Room>,
+    folds: Pool<Folded>,
+}
 
-impl Room {
-    /// They hold whatever was last written there.
-    fn vectors<S: Simd>(&mut self, count: usize) -> &mut [S::Vector] {
-        let with_room_to_align = (count + 1) * S::LANES;
-        if self.0.len() < with_room_to_align {
-            self.0 = vec![0; with_room_to_align];
-        }
-        &mut bytemuck::pod_align_to_mut(&mut self.0).1[..count]
-    }
+/// A run's weights, and the buffers that made them.
+#[derive(Default)]
+struct Folded {
+    fold: Fold,
+    weights: Vec<[Digits; ABREAST]>,
 }
 
 /// One color's half of a group.
@@ -73,16 +74,9 @@ pub struct Batch<'a, S: Simd> {
     pub light: Half<'a>,
     pub links: Links,
     pub limits: &'a Limits,
-    pub buffers: &'a Pool<Buffers<S>>,
+    pub rooms: &'a Rooms,
+    pub joins: &'a Pool<Join<S>>,
     pub control: &'a Control,
-}
-
-/// The buffers of one thread.
-pub struct Buffers<S: Simd> {
-    join: Join<S>,
-    fold: Fold,
-    /// For each heavy table of a run.
-    weights: Vec<[Digits; ABREAST]>,
 }
 
 /// One tile of one table, or a stage of that.
@@ -97,37 +91,32 @@ struct Visit<'a> {
 }
 
 impl<S: Simd> Batch<'_, S> {
-    /// Takes the heavy tables of each necklace, and room for the light ones. `None` if a light
-    /// cell outgrew 16 bits, and the work is then left untouched.
-    pub fn count(
-        &self,
-        necklaces: &[Vec<Heavy>],
-        room: &mut Room,
-        work: &mut Work,
-    ) -> Option<u128> {
-        let mut tables: Vec<&Heavy> = necklaces.iter().flatten().collect();
+    /// Takes the heavy tables of each necklace. `None` if a light cell outgrew 16 bits, and the
+    /// work is then left untouched.
+    pub fn count(&self, necklaces: &[Vec<&Heavy>], work: &mut Work) -> Option<u128> {
+        let mut tables = necklaces.concat();
         let lights = BTreeSet::from_iter(tables.iter().flat_map(|table| &table.lights).copied());
         let lights = Vec::from_iter(lights);
-        let room = room.vectors::<S>(lights.len() * self.light.layout.cells / S::LANES);
-        if self.fill(&lights, room, work) >= self.limits.full_cell {
-            return None;
-        }
-        let light_cells = S::lanes16(room).chunks(self.light.layout.cells);
-        let light_tables = BTreeMap::from_iter(lights.into_iter().zip(light_cells));
         tables.sort_by_key(|table| table.rows);
         let runs = Vec::from_iter(tables.chunk_by(|one, next| one.rows.inner == next.rows.inner));
-        Some(work.take().sum_warming(runs.len(), |run, _work| {
-            self.with_buffers(|buffers| {
-                self.fold(runs[run], &light_tables, buffers);
-                self.weigh(runs[run], buffers)
-            })
-        }))
+        let table_size = self.light.layout.cells / S::LANES;
+        self.rooms.light_tables.lend(Room::default, |room| {
+            let room = room.vectors::<S>(lights.len() * table_size);
+            if self.fill(&lights, room, work) >= self.limits.full_cell {
+                return None;
+            }
+            let light_tables = BTreeMap::from_iter(lights.into_iter().zip(room.chunks(table_size)));
+            Some(work.take().sum_warming(runs.len(), |run, _work| {
+                self.rooms.folds.lend(Folded::default, |folded| {
+                    self.fold(runs[run], &light_tables, folded);
+                    self.with_join(|join| self.weigh(runs[run], &folded.weights, join))
+                })
+            }))
+        })
     }
 
-    fn with_buffers<R>(&self, borrower: impl FnOnce(&mut Buffers<S>) -> R) -> R {
-        let join = || Join::new(self.simd, self.group.board.residue.size);
-        let make = || Buffers { join: join(), fold: Fold::default(), weights: Vec::new() };
-        self.buffers.lend(make, borrower)
+    fn with_join<R>(&self, borrower: impl FnOnce(&mut Join<S>) -> R) -> R {
+        self.joins.lend(|| Join::new(self.simd, self.group.board.residue.size), borrower)
     }
 
     /// Visits each tile of a *run*: tables with the same inner rows, which share the inner keys.
@@ -195,9 +184,7 @@ impl<S: Simd> Batch<'_, S> {
                 let table = &mut tables[visit.table * table_size..][vectors];
                 greatest = greatest.max(join.fill(visit.side, 0, visit.sets, table));
             };
-            self.with_buffers(|buffers| {
-                self.visit_tiles(&self.light, run, 0, &mut buffers.join, &mut fill_tile)
-            });
+            self.with_join(|join| self.visit_tiles(&self.light, run, 0, join, &mut fill_tile));
             greatest
         });
         greatest_by_run.into_iter().max().unwrap_or(0)
@@ -207,24 +194,23 @@ impl<S: Simd> Batch<'_, S> {
     fn fold(
         &self,
         run: &[&Heavy],
-        light_tables: &BTreeMap<Rows, &[u16]>,
-        buffers: &mut Buffers<S>,
+        light_tables: &BTreeMap<Rows, &[S::Vector]>,
+        Folded { fold, weights }: &mut Folded,
     ) {
-        let Buffers { fold, weights, .. } = buffers;
-        let light_table = |rows: &Rows| light_tables[rows];
+        let mut lights = Vec::new();
         let needed = run.len().div_ceil(ABREAST);
         weights.resize_with(needed.max(weights.len()), Default::default);
         for (tables, weights) in run.chunks(ABREAST).zip(weights) {
-            let lights = Vec::from_iter(
-                tables.iter().map(|table| table.lights.iter().map(light_table).collect()),
-            );
+            lights.clear();
+            for (place, table) in tables.iter().enumerate() {
+                lights.extend(table.lights.iter().map(|rows| (place, light_tables[rows])));
+            }
             fold.run(self.simd, &self.links, &lights, weights, self.limits.digit_bits);
         }
     }
 
     /// The weighted sum of a run of heavy tables, whose weights are made.
-    fn weigh(&self, run: &[&Heavy], buffers: &mut Buffers<S>) -> u128 {
-        let Buffers { join, weights, .. } = buffers;
+    fn weigh(&self, run: &[&Heavy], weights: &[[Digits; ABREAST]], join: &mut Join<S>) -> u128 {
         let rows = Vec::from_iter(run.iter().map(|table| table.rows));
         let needed = run.iter().map(|table| table.needed).min().unwrap_or(0);
         let mut total = 0;

@@ -30,10 +30,10 @@ fn list_sizes<'a>(
 /// tables anew. So where those are much cheaper, the models are parted first.
 pub fn slabs<'a>(
     block: &Block<'a>,
-    tables: &[Vec<Heavy>],
+    tables: &'a [Vec<Heavy>],
     needed: i64,
     budget: f64,
-) -> Vec<(Block<'a>, Vec<Vec<Heavy>>)> {
+) -> Vec<(Block<'a>, Vec<Vec<&'a Heavy>>)> {
     let color = block.class.heavy;
     let all_tables = || tables.iter().flatten();
     let heavy = list_sizes(block, color, all_tables().map(|table| &table.rows), needed);
@@ -49,8 +49,7 @@ pub fn slabs<'a>(
             let own = model(block, color, table.rows.outer);
             models.iter().any(|&(model, _)| model == own)
         };
-        let own =
-            tables.iter().map(|tables| Vec::from_iter(tables.iter().filter(belongs).cloned()));
+        let own = tables.iter().map(|tables| Vec::from_iter(tables.iter().filter(belongs)));
         let own = Vec::from_iter(own.filter(|tables| !tables.is_empty()));
         let parts = 1 + ((total(models) + total(&light)) / budget) as usize;
         slabs.extend(block.cut_columns(1, parts).into_iter().map(|slab| (slab, own.clone())));

@@ -2,22 +2,20 @@
 //!
 //! A heavy cell's weight is the sum of the light cells of all the terms that name it.
 
+use super::abreast::{ABREAST, Eight, Square, cell_at, place_of, saturating_add, transposed};
 use super::block::Block;
 use super::columns::Layout;
 use super::pattern::reversed;
-use crate::simd::{Eight, Simd, prefetch};
+use super::room::Room;
+use crate::simd::{MAX_LANES, Simd, prefetch};
 use crate::split::join::SPARE_WEIGHTS;
 use crate::split::lattice::Set;
-use std::array::from_fn;
 use std::ops::Range;
-
-/// The tables that are folded side by side, so that one link moves a short vector.
-pub const ABREAST: usize = Eight::LANES;
 
 /// The heavy cells that are summed at once, which stay in the first-level cache.
 const STEP: usize = 512;
 
-/// A pattern of columns: the place of its heavy cell in a step, and that of its light cell.
+/// A pattern of columns: where its heavy cell lies abreast in a step, and where its light cell does.
 type Link = [u32; 2];
 
 /// The links that weigh 1, 2 and 4.
@@ -27,7 +25,7 @@ type ByWeight = [Vec<Link>; 3];
 pub struct Links(Vec<ByWeight>);
 
 impl Links {
-    pub fn new(block: &Block, heavy: &Layout, light: &Layout) -> Self {
+    pub fn new<S: Simd>(block: &Block, heavy: &Layout, light: &Layout) -> Self {
         let Block { class, rank_of_a, .. } = *block;
         let axis = class.axis;
         // On an odd board a mirror keeps both cells, so one of two images does for both.
@@ -46,7 +44,8 @@ impl Links {
                 let light_cell = light_cell.expect("the panels hold an image of every pattern");
                 let weight = images * class.column_weight(rank_of_a, [rank_of_c, rank_of_d]);
                 let step = &mut steps[heavy_cell as usize / STEP];
-                step[weight.ilog2() as usize].push([heavy_cell % STEP as u32, light_cell]);
+                step[weight.ilog2() as usize]
+                    .push([heavy_cell % STEP as u32, light_cell].map(place_of::<S>));
             }
         }
         Self(steps)
@@ -71,9 +70,16 @@ impl Digits {
     }
 }
 
-/// The buffer of one thread: each light cell's sums, for all the tables abreast.
+/// A light table, and the place of the heavy one that it weighs.
+pub type Light<'a, S> = (usize, &'a [<S as Simd>::Vector]);
+
+/// The buffers of one thread.
 #[derive(Default)]
-pub struct Fold(Vec<[Eight; ABREAST]>);
+pub struct Fold {
+    /// The sum of each heavy table's light ones, abreast.
+    light: Room,
+    step: Room,
+}
 
 impl Fold {
     /// Takes the light tables of up to [`ABREAST`] heavy ones, and writes the weights of each.
@@ -81,26 +87,28 @@ impl Fold {
         &mut self,
         simd: S,
         links: &Links,
-        lights: &[Vec<&[u16]>],
+        lights: &[Light<S>],
         weights: &mut [Digits; ABREAST],
         digit_bits: u32,
     ) {
-        self.0.resize(lights[0][0].len() / ABREAST, Default::default());
         for digits in weights.iter_mut() {
             digits.low.resize(links.0.len() * STEP + SPARE_WEIGHTS, 0);
             digits.high.clear();
             digits.wide_steps.clear();
         }
-        let light = &mut self.0[..];
+        let light = self.light.vectors::<S>(ABREAST * lights[0].1.len());
+        let sums = self.step.vectors::<S>(ABREAST * STEP / S::LANES);
         simd.enter(
             #[inline(always)]
             move || {
-                add_abreast(lights, light);
+                add_abreast(simd, lights, light.as_chunks_mut().0);
                 for (first, step) in (0..).step_by(STEP).zip(&links.0) {
-                    let bits = fold_narrow(step, light.as_flattened(), first, weights);
-                    for ((tables, digits), bits) in lights.iter().zip(&mut *weights).zip(bits) {
+                    sums.fill(simd.zero());
+                    add_step(step, S::lanes16(light).as_chunks().0, bytemuck::cast_slice_mut(sums));
+                    let bits = write_low(simd, sums.as_chunks().0, first, weights);
+                    for (table, (digits, bits)) in weights.iter_mut().zip(bits).enumerate() {
                         if bits >> digit_bits != 0 {
-                            fold_wide(step, tables, first, digits, digit_bits);
+                            fold_wide::<S>(step, lights, table, first, digits, digit_bits);
                         }
                     }
                 }
@@ -109,81 +117,81 @@ impl Fold {
     }
 }
 
-/// Sums each list of tables, and lays the sums side by side. They saturate.
+/// Sums each heavy table's light ones, and lays the sums abreast. They saturate.
 #[inline(always)]
-fn add_abreast(lists: &[Vec<&[u16]>], out: &mut [[Eight; ABREAST]]) {
+fn add_abreast<S: Simd>(simd: S, lights: &[Light<S>], out: &mut [Square<S>]) {
     // A batch's tables outgrow the caches.
     const LOOKAHEAD: usize = 512;
-    // Too few lists are padded with the last one, whose extra weights nobody reads.
-    let table = |list: usize| lists[list.min(lists.len() - 1)][0].as_chunks().0;
-    let firsts: [_; ABREAST] = from_fn(|list| &table(list)[..out.len()]);
-    let others = lists.iter().enumerate().flat_map(|(list, tables)| {
-        tables[1..].iter().map(move |table| (list, table.as_chunks().0))
-    });
-    let others = Vec::from_iter(others);
-    let read = |cells: &[u16; ABREAST]| {
-        prefetch(cells, LOOKAHEAD);
-        Eight::from(cells)
-    };
     for (place, out) in out.iter_mut().enumerate() {
-        let mut sums = [Eight::default(); ABREAST];
-        for (sum, table) in sums.iter_mut().zip(firsts) {
-            *sum = read(&table[place]);
+        let mut sums = [simd.zero(); ABREAST];
+        for &(heavy, light) in lights {
+            prefetch(&light[place], LOOKAHEAD);
+            sums[heavy % ABREAST] = simd.saturating_add16(sums[heavy % ABREAST], light[place]);
         }
-        for &(list, table) in &others {
-            sums[list] = sums[list].saturating_add(read(&table[place]));
-        }
-        *out = Eight::transposed(sums);
+        *out = transposed(simd, sums);
+    }
+}
+
+/// Adds a step's light cells to its heavy ones. They saturate.
+#[inline(always)]
+fn add_step(step: &ByWeight, light: &[Eight], sums: &mut [Eight]) {
+    let twice = |cells: Eight| saturating_add(cells, cells);
+    add_links(&step[0], light, sums, |cells| cells);
+    add_links(&step[1], light, sums, twice);
+    add_links(&step[2], light, sums, |cells| twice(twice(cells)));
+}
+
+#[inline(always)]
+fn add_links(links: &[Link], light: &[Eight], sums: &mut [Eight], weigh: impl Fn(Eight) -> Eight) {
+    let sums = &mut sums[..STEP];
+    for &[heavy_place, light_place] in links {
+        let sum = &mut sums[heavy_place as usize % STEP];
+        *sum = saturating_add(*sum, weigh(light[light_place as usize]));
     }
 }
 
 /// Writes the low digits of the step that starts at `first`, as if no weight had a high one.
 /// Returns the bits that each table's weights have set. A weight that saturated has them all.
 #[inline(always)]
-fn fold_narrow(
-    step: &ByWeight,
-    light: &[Eight],
+fn write_low<S: Simd>(
+    simd: S,
+    sums: &[Square<S>],
     first: usize,
     out: &mut [Digits; ABREAST],
-) -> [u16; ABREAST] {
-    let mut sums = [Eight::default(); STEP];
-    let twice = |cells: Eight| cells.saturating_add(cells);
-    add_links(&step[0], light, &mut sums, |cells| cells);
-    add_links(&step[1], light, &mut sums, twice);
-    add_links(&step[2], light, &mut sums, |cells| twice(twice(cells)));
-
-    let mut out = out.each_mut().map(|digits| digits.low[first..][..STEP].as_chunks_mut().0);
-    let mut bits = Eight::default();
-    for (place, &sums) in sums.as_chunks::<ABREAST>().0.iter().enumerate() {
-        bits = sums.into_iter().fold(bits, Eight::or);
-        for (out, weights) in out.iter_mut().zip(Eight::transposed(sums)) {
-            out[place] = weights.into();
+) -> Eight {
+    let mut out = out.each_mut().map(|digits| &mut digits.low[first..][..STEP]);
+    let mut bits = simd.zero();
+    for (cell, &sums) in (0..STEP).step_by(S::LANES).zip(sums) {
+        for sum in sums {
+            bits = simd.or(bits, sum);
+        }
+        for (out, weights) in out.iter_mut().zip(transposed(simd, sums)) {
+            simd.store(weights, &mut out[cell..]);
         }
     }
-    bits.into()
-}
-
-#[inline(always)]
-fn add_links(
-    links: &[Link],
-    light: &[Eight],
-    sums: &mut [Eight; STEP],
-    weigh: impl Fn(Eight) -> Eight,
-) {
-    for &[heavy_cell, light_cell] in links {
-        let sum = &mut sums[heavy_cell as usize % STEP];
-        *sum = sum.saturating_add(weigh(light[light_cell as usize]));
-    }
+    let mut lanes = [0; MAX_LANES];
+    simd.store(bits, &mut lanes);
+    let or = |all: Eight, more: &Eight| std::array::from_fn(|table| all[table] | more[table]);
+    lanes.as_chunks().0.iter().fold(Eight::default(), or)
 }
 
 /// Writes both digits of one table's step. `docs/algorithm.md` shows that they hold every sum.
 #[cold]
-fn fold_wide(step: &ByWeight, tables: &[&[u16]], first: usize, out: &mut Digits, digit_bits: u32) {
+fn fold_wide<S: Simd>(
+    step: &ByWeight,
+    lights: &[Light<S>],
+    table: usize,
+    first: usize,
+    out: &mut Digits,
+    digit_bits: u32,
+) {
     let mut sums = [0; STEP];
-    for (doublings, links) in step.iter().enumerate() {
-        for &[heavy_cell, light_cell] in links {
-            let cells = tables.iter().map(|table| u32::from(table[light_cell as usize]));
-            sums[heavy_cell as usize] += cells.sum::<u32>() << doublings;
+    for (_, light) in lights.iter().filter(|(heavy, _)| *heavy == table) {
+        for (doublings, links) in step.iter().enumerate() {
+            for link in links {
+                let [heavy_cell, light_cell] = link.map(|place| cell_at::<S>(place) as usize);
+                sums[heavy_cell] += u32::from(S::lanes16(light)[light_cell]) << doublings;
+            }
         }
     }
     out.high.resize(out.low.len(), 0);

@@ -6,6 +6,7 @@
 //! A chunk holds whole necklaces, so that the light tables are shared too. In a *thin* class those
 //! are cheap, and a chunk holds heavy tables that can share their filtered keys instead.
 
+mod abreast;
 mod batch;
 mod block;
 mod budget;
@@ -16,6 +17,7 @@ mod necklace;
 mod pattern;
 #[cfg(test)]
 mod pins;
+mod room;
 mod rows;
 mod slab;
 #[cfg(test)]
@@ -26,8 +28,8 @@ use super::lattice::Checkerboard;
 use crate::board::Residue;
 use crate::plan::Plan;
 use crate::simd::Simd;
-use crate::work::{Pool, Work};
-use batch::{Limits, Room};
+use crate::work::Work;
+use batch::{Limits, Rooms};
 use block::Block;
 use class::{Bracelet, Class};
 use std::ops::Range;
@@ -62,7 +64,7 @@ pub(crate) struct Necklaces {
     board: Checkerboard,
     classes: Vec<Class>,
     cuts: Vec<Cut>,
-    rooms: Pool<Room>,
+    rooms: Rooms,
 }
 
 /// The chunks that share out the necklaces of one rank of `a`, and of some bunches of `b`.
@@ -156,7 +158,7 @@ impl Necklaces {
                 next_chunk += parts;
             }
         }
-        Self { board: Checkerboard::new(residue.clone()), classes, cuts, rooms: Pool::new() }
+        Self { board: Checkerboard::new(residue.clone()), classes, cuts, rooms: Rooms::default() }
     }
 
     fn block(&self, chunk: usize) -> Block<'_> {

@@ -28,7 +28,6 @@ impl Rows {
 }
 
 /// A table of the heavy color, and the light ones that it is weighed by.
-#[derive(Clone)]
 pub struct Heavy {
     pub rows: Rows,
     /// The spread that the moment bound asks of its columns.

@@ -8,7 +8,7 @@
 //! stage   some outer prefixes       shares the slices
 //! ```
 
-use super::batch::{Batch, Half, Limits, Room};
+use super::batch::{Batch, Half, Limits, Rooms};
 use super::block::Block;
 use super::budget;
 use super::columns::{Layout, widest};
@@ -20,13 +20,7 @@ use crate::work::{Pool, Work};
 use std::collections::BTreeSet;
 
 /// The weighted sum of the block's terms.
-pub fn count<S: Simd>(
-    simd: S,
-    block: &Block,
-    limits: &Limits,
-    rooms: &Pool<Room>,
-    work: Work,
-) -> u128 {
+pub fn count<S: Simd>(simd: S, block: &Block, limits: &Limits, rooms: &Rooms, work: Work) -> u128 {
     let class = block.class;
     let reach = widest(block, class.heavy, 0) + widest(block, class.heavy, 1);
     let mut tables = Vec::from_iter(block.necklaces.iter().map(|each| heavy_tables(block, each)));
@@ -46,10 +40,10 @@ pub fn count<S: Simd>(
 fn count_slab<S: Simd>(
     simd: S,
     slab: &Block,
-    tables: &[Vec<Heavy>],
+    tables: &[Vec<&Heavy>],
     needed: i64,
     limits: &Limits,
-    rooms: &Pool<Room>,
+    rooms: &Rooms,
     work: Work,
 ) -> u128 {
     let class = slab.class;
@@ -63,7 +57,7 @@ fn count_slab<S: Simd>(
     let light = Lists::new::<S>(slab, class.heavy.other(), &light_rows, 0, None, &work);
 
     let groups = slab.cut_columns(0, slab.column_sets(0).count().div_ceil(limits.group_sets));
-    let buffers = &Pool::new();
+    let joins = &Pool::new();
     work.sum(groups.len(), |group, work| {
         let group = &groups[group];
         let width = |sets: usize| tile_width::<S>(size, tag, sets);
@@ -73,17 +67,25 @@ fn count_slab<S: Simd>(
             lists: &light,
             layout: Layout::new(group, light.color, &light.sets, |_| S::LANES),
         };
-        let links = Links::new(group, &heavy.layout, &light.layout);
-        let batch =
-            Batch { simd, group, heavy, light, links, limits, buffers, control: work.control() };
+        let links = Links::new::<S>(group, &heavy.layout, &light.layout);
+        let batch = Batch {
+            simd,
+            group,
+            heavy,
+            light,
+            links,
+            limits,
+            rooms,
+            joins,
+            control: work.control(),
+        };
         let bytes = light_rows.len() * batch.light.layout.cells * size_of::<u16>();
         let batches = bytes.div_ceil(limits.batch_bytes).clamp(1, tables.len());
         work.sum(batches, |number, mut work| {
             let [first, end] = [number, number + 1].map(|number| number * tables.len() / batches);
-            let sum =
-                rooms.lend(Room::default, |room| batch.count(&tables[first..end], room, &mut work));
-            sum.unwrap_or_else(|| {
-                let necklaces = tables[first..end].iter().flatten().map(Heavy::terms).collect();
+            batch.count(&tables[first..end], &mut work).unwrap_or_else(|| {
+                let necklaces =
+                    tables[first..end].iter().flatten().map(|table| table.terms()).collect();
                 Block { necklaces, ..group.clone() }.recount(work)
             })
         })

@@ -231,13 +231,13 @@ fn two_digits_hold_the_greatest_weights() {
     let block = Block { columns: [0..1, 0..1], ..Block::new(&board, class, 1, Vec::new()) };
     let [heavy, light] = [Color::White, Color::Black]
         .map(|color| Layout::new(&block, color, &outer_sets(&block, color, 0), |_| 8));
-    let table = vec![u16::MAX - 1; light.cells];
+    let table = vec![Portable::<1>.load(&[u16::MAX - 1; 8]); light.cells / 8];
     let mut weights: [Digits; _] = Default::default();
-    let links = Links::new(&block, &heavy, &light);
+    let links = Links::new::<Portable<1>>(&block, &heavy, &light);
     Fold::default().run(
         Portable::<1>,
         &links,
-        &[vec![&table[..]; LIGHT_TABLES]],
+        &[(0, &table[..]); LIGHT_TABLES],
         &mut weights,
         WEIGHT_BITS,
     );
