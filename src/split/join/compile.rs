@@ -16,16 +16,18 @@ type Bands = [Vec<Filling>; 3];
 /// For each column set, its place among those that are wanted.
 pub struct Places {
     by_set: Vec<u16>,
-    wanted: usize,
+    /// The number of those, if each leaf is to list its own. Else 0.
+    listed: usize,
 }
 
 impl Places {
-    pub fn new(width: usize, sets: &[Set]) -> Self {
+    /// With `list_by_leaf`, a dot product can gather each set's matches before it weighs them.
+    pub fn new(width: usize, sets: &[Set], list_by_leaf: bool) -> Self {
         let mut places = vec![NO_RANK; 1 << width];
         for (place, &set) in sets.iter().enumerate() {
             places[usize::from(set)] = place as u16;
         }
-        Self { by_set: places, wanted: sets.len() }
+        Self { by_set: places, listed: if list_by_leaf { sets.len() } else { 0 } }
     }
 }
 
@@ -62,7 +64,7 @@ impl Outer {
             loose: [Finish::default(); 256 * BUNDLE],
             seconds: Vec::new(),
             users: Users::new(suffix),
-            marks: vec![[0; 8]; places.wanted.div_ceil(8)],
+            marks: vec![[0; 8]; places.listed.div_ceil(8)],
         };
         compiler.add_prefix(prefix, 0, 0, &mut bands);
         let mut outer = compiler.outer;
@@ -129,6 +131,9 @@ impl Compiler<'_> {
 
     /// Lists the column sets of the finishes from this head on.
     fn add_sets(&mut self, first_head: usize) -> Range<usize> {
+        if self.marks.is_empty() {
+            return 0..0;
+        }
         let first_finish = self.outer.heads[first_head].bundled.start as usize;
         for finish in &self.outer.finishes[first_finish..self.outer.listed_finishes()] {
             self.marks.as_flattened_mut()[usize::from(finish.set)] = 1;

@@ -42,7 +42,10 @@ impl Filling {
                     squares: [filling.squares[1], 16 * row as u8 + column.ilog2() as u8],
                 })
             };
-            shorter.into_iter().flat_map(longer).collect()
+            let mut all =
+                Vec::with_capacity(shorter.len() * suffix[row].open.count_ones() as usize);
+            shorter.into_iter().for_each(|filling| all.extend(longer(filling)));
+            all
         })
     }
 }

@@ -160,10 +160,12 @@ impl Tile {
         wanted: &Range<usize>,
         starts: &'a mut Vec<u32>,
     ) -> Keys<'a> {
-        let start = |set: usize| self.starts[set.clamp(wanted.start, wanted.end)];
-        let base = start(sets.start);
+        let [first, end] = [sets.start, sets.end].map(|set| set.clamp(wanted.start, wanted.end));
+        let base = self.starts[first];
         starts.clear();
-        starts.extend((sets.start..=sets.end).map(|set| start(set) - base));
+        starts.resize(first.saturating_sub(sets.start), 0);
+        starts.extend(self.starts[first..end].iter().map(|start| start - base));
+        starts.resize(sets.len() + 1, self.starts[end] - base);
         Keys { keys: &self.keys[base as usize..], starts }
     }
 

@@ -19,10 +19,11 @@ pub(super) use inner::{Inner, Tile};
 pub(super) use outer::{Outer, Stage};
 pub(super) use renaming::Renaming;
 pub(super) use sinks::{SPARE_WEIGHTS, WEIGHT_BITS, Weights};
-pub(super) use tuning::{MAX_TILE, suffix_rows, tag, tile_width};
+pub(super) use tuning::{MAX_TILE, gathers, suffix_rows, tag, tile_width};
 
 use crate::Control;
 use crate::simd::Simd;
+use crate::split::lattice::Set;
 use filling::Pair;
 use keys::Keys;
 use sieve::Sieve;
@@ -145,12 +146,14 @@ fn run<S: Simd, K: Sink<S>>(
     sink: &mut K,
 ) {
     let Side { outer, stage, renaming, control, .. } = side;
-    let mut queens = Vec::new();
+    let mut room = [0; Set::BITS as usize];
     for leaf in outer.leaves(stage).iter().take_while(|_| keys.len() > 0 && !control.is_cancelled())
     {
-        queens.clear();
-        queens.extend(outer.queens[leaf.queens.clone()].iter().map(|&key| renaming.queen(key)));
-        masks.run(outer, renaming, leaf, &sieve.spared(keys, &queens, K::PACKING), sink);
+        let queens = &mut room[..leaf.queens.len()];
+        for (queen, &key) in queens.iter_mut().zip(&outer.queens[leaf.queens.clone()]) {
+            *queen = renaming.queen(key);
+        }
+        masks.run(outer, renaming, leaf, &sieve.spared(keys, queens, K::PACKING), sink);
         sink.end_leaf(outer, leaf);
     }
 }

@@ -74,6 +74,7 @@ pub struct Outer {
     pub heads: Vec<Head>,
     pub finishes: Vec<Finish>,
     /// The column sets of each leaf's finishes, each once and in rising order.
+    /// Empty unless [`super::Places`] asked for them.
     pub sets: Vec<u16>,
     pub has_head_rows: bool,
 }
@@ -86,7 +87,11 @@ impl Outer {
         bounds.array_windows().copied().map(Stage).collect()
     }
 
-    pub fn leaves(&self, Stage(bounds): Stage) -> &[Leaf] {
+    pub fn leaves(&self, stage @ Stage(bounds): Stage) -> &[Leaf] {
+        // A search would miss the cache several times, where a whole list is soon swept.
+        if stage == Stage::ALL {
+            return &self.leaves;
+        }
         let [first, end] = bounds.map(|path| self.leaves.partition_point(|leaf| leaf.path < path));
         &self.leaves[first..end]
     }

@@ -39,7 +39,7 @@ pub struct Sweep<'a, S: Simd, const SLICES: usize> {
     pub keys: &'a [u64],
     pub slices: &'a [Slice; SLICES],
     pub heads: &'a [Head],
-    /// The column sets of its finishes, each once and in rising order.
+    /// The column sets of its finishes, each once and in rising order, if they were listed.
     pub sets: &'a [u16],
     finishes: &'a [Finish],
     /// The placements that each open square attacks.

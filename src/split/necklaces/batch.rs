@@ -5,7 +5,7 @@ use super::block::Block;
 use super::columns::{Layout, Panel};
 use super::fold::{Digits, Fold, Links};
 use super::room::Room;
-use super::rows::{Heavy, Lists, Rows, Source, lattice};
+use super::rows::{Heavy, Lists, Rows, lattice};
 use crate::Control;
 use crate::simd::Simd;
 use crate::split::join::{Inner, Join, Side, Stage, WEIGHT_BITS, Weights};
@@ -133,30 +133,28 @@ impl<S: Simd> Batch<'_, S> {
         let shares_prefixes = self.group.class.shares_prefixes(lists.color);
         let inner =
             Inner::new(self.simd, lattice(board, lists.color, 0, run[0].inner), MAX_KEPT_ROWS);
+        let mut tables = Vec::from_iter(run.iter().map(|&rows| lists.source(rows)).enumerate());
+        tables.sort_by_key(|(_, source)| source.prefix_rows);
         for (number, panel) in layout.panels.iter().enumerate() {
             let wanted = panel.first_to_reach(needed)..panel.lanes.len();
             if wanted.is_empty() {
                 continue;
             }
-            let prefix_rows = |table: &usize| lists.outer(run[*table], number).1.prefix_rows;
-            let mut order = Vec::from_iter(0..run.len());
-            order.sort_by_key(prefix_rows);
             for tile in wanted.start / panel.width..panel.tiles() {
                 let first = tile * panel.width;
                 let lanes = &panel.lanes[first..wanted.end.min(first + panel.width)];
                 let inner = &inner.tile(self.simd, lanes, lists.tag);
                 let sets = &(wanted.start.saturating_sub(first)..lanes.len());
-                for sharing in order.chunk_by(|one, next| prefix_rows(one) == prefix_rows(next)) {
+                for sharing in tables.chunk_by(|one, next| one.1.prefix_rows == next.1.prefix_rows)
+                {
                     let stages = match sharing.len() > 1 && shares_prefixes {
-                        true => {
-                            lists.outer(run[sharing[0]], number).0.stages(self.limits.stage_leaves)
-                        }
-                        false => vec![Stage::ALL],
+                        true => &lists.outer(sharing[0].1, number).stages(self.limits.stage_leaves),
+                        false => &[Stage::ALL][..],
                     };
                     join.restart(sharing.len() > 1);
-                    for stage in stages {
-                        for &table in sharing {
-                            let (outer, Source { renaming, .. }) = lists.outer(run[table], number);
+                    for &stage in stages {
+                        for &(table, source) in sharing {
+                            let (outer, renaming) = (lists.outer(source, number), &source.renaming);
                             let side = Side { inner, outer, stage, renaming, control };
                             visit(join, Visit { table, panel, tile, sets, side });
                         }

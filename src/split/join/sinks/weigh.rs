@@ -41,7 +41,7 @@ impl<S: Simd> Sink<S> for Weigh<'_, S> {
 
     fn sweep<const SLICES: usize, const HEAD: bool>(&mut self, simd: S, sweep: Sweep<S, SLICES>) {
         let finishes = sweep.heads.iter().map(Head::finishes).sum();
-        if S::COUNTS_FAST {
+        if S::COUNTS_FAST || sweep.sets.is_empty() {
             self.by_finish::<SLICES, HEAD>(simd, sweep);
         } else if self.screening.pays(finishes) {
             let hits = self.by_finish::<SLICES, HEAD>(simd, sweep);

@@ -20,7 +20,7 @@ fn peaceful(rows: usize, width: usize, first_bit: usize) -> (Lattice, Vec<Set>) 
 fn dot_is_exact<S: Simd>(simd: S, inner_rows: [usize; 2], outer_rows: usize, width: usize) -> bool {
     let control = Control::new();
     let (outer, sets) = peaceful(outer_rows, width, 16);
-    let outer = Outer::new(&outer, 5, &Places::new(width, &sets), &control);
+    let outer = Outer::new(&outer, 5, &Places::new(width, &sets, true), &control);
     let tile = |rows, tag| {
         let (lattice, sets) = peaceful(rows, 9, 0);
         Inner::new(simd, lattice, 6).tile(simd, &sets[..2], tag)
