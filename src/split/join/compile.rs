@@ -21,7 +21,7 @@ pub struct Places {
 }
 
 impl Places {
-    /// With `list_by_leaf`, a dot product can gather each set's matches before it weighs them.
+    /// With `list_by_leaf`, a dot product can fetch each set's weights once for a whole leaf.
     pub fn new(width: usize, sets: &[Set], list_by_leaf: bool) -> Self {
         let mut places = vec![NO_RANK; 1 << width];
         for (place, &set) in sets.iter().enumerate() {

@@ -36,11 +36,6 @@ pub fn tag<S: Simd>(size: usize, crowding: usize) -> Option<u32> {
     pays.then_some(2 * size as u32)
 }
 
-/// Whether a dot product may gather each column set's matches before it weighs them.
-pub fn gathers<S: Simd>(tag: Option<u32>) -> bool {
-    !S::COUNTS_FAST && tag.is_none()
-}
-
 /// The most column sets that a key's spare bits can name.
 fn widest_tile(size: usize) -> usize {
     1 << (64 - 2 * size as u32).min(MAX_TILE.ilog2())

@@ -5,7 +5,7 @@ use super::columns::{PANELS, outer_sets};
 use super::necklace::Necklace;
 use super::pattern::{Pattern, mirrored_shape, shape};
 use crate::simd::Simd;
-use crate::split::join::{Outer, Places, Renaming, gathers, suffix_rows};
+use crate::split::join::{Outer, Places, Renaming, suffix_rows};
 use crate::split::lattice::{Checkerboard, Color, Lattice, Set};
 use crate::split::moments::least_column_spread;
 use crate::work::Work;
@@ -121,8 +121,8 @@ impl Lists {
     ) -> Self {
         let board = block.board;
         let sets = outer_sets(block, color, needed);
-        let gathers = color == block.class.heavy && gathers::<S>(tag);
-        let places = sets.each_ref().map(|sets| Places::new(board.columns[1].len(), sets, gathers));
+        let by_leaf = color == block.class.heavy && tag.is_none();
+        let places = sets.each_ref().map(|sets| Places::new(board.columns[1].len(), sets, by_leaf));
         let outer_rows: BTreeSet<Set> = tables.iter().map(|rows| rows.outer).collect();
         let models: BTreeSet<Set> =
             outer_rows.iter().map(|&rows| model(block, color, rows)).collect();

@@ -3,7 +3,7 @@
 use super::patch::{Patch, RowSet};
 use crate::Control;
 use crate::simd::Simd;
-use crate::split::join::{Inner, Outer, Places, Renaming, Side, Stage, Tile, gathers, suffix_rows};
+use crate::split::join::{Inner, Outer, Places, Renaming, Side, Stage, Tile, suffix_rows};
 use crate::split::lattice::{Checkerboard, Color};
 use crate::work::Work;
 use std::ops::Range;
@@ -62,7 +62,8 @@ impl Lists {
         work: &Work,
     ) -> Self {
         let sets = patch.column_sets(color, outer_parity, patch.columns[outer_parity].clone());
-        let places = Places::new(patch.board.columns[outer_parity].len(), &sets, gathers::<S>(tag));
+        let by_leaf = color == patch.class.heavy && tag.is_none();
+        let places = Places::new(patch.board.columns[outer_parity].len(), &sets, by_leaf);
         let inner_lattices = patch.lattices(color, 1 - outer_parity);
         let outer = work.map(&patch.lattices(color, outer_parity), |outer| {
             let suffix = suffix_rows::<S>(&inner_lattices[0], outer, tag.is_some());

@@ -1,6 +1,6 @@
 //! A sink that credits each weighted match to the queens of its outer placement.
 
-use super::weights::{Weights, adder, fetches};
+use super::weights::{Fetch, Weights, add_matches};
 use crate::simd::{MAX_LANES, Simd};
 use crate::split::join::deal::Packing;
 use crate::split::join::filling::Pair;
@@ -28,7 +28,7 @@ impl<'a> Credit<'a> {
         simd.enter(
             #[inline(always)]
             move || {
-                let (windows, routes) = fetches(simd, sweep.slices);
+                let fetch = Fetch::new(simd, weights, sweep.slices);
                 for head in sweep.heads {
                     let mut by_head = 0;
                     sweep.each_hit::<true>(
@@ -37,7 +37,7 @@ impl<'a> Credit<'a> {
                         #[inline(always)]
                         |finish, matches| {
                             let mut sums = [simd.zero(); SLICES];
-                            adder(simd, weights, &windows, &routes, &mut sums)(finish, matches);
+                            add_matches(simd, &mut sums, matches, &fetch.cells(finish.set));
                             let mut all = simd.zero();
                             for sum in sums {
                                 all = simd.add32(all, sum);

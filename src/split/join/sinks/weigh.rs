@@ -1,6 +1,6 @@
 //! A sink that sums the matches, each times its cell of a table.
 
-use super::weights::{Weights, adder, fetches};
+use super::weights::{Fetch, Weights, add_matches};
 use crate::simd::{MAX_LANES, MAX_PARTIAL_COUNTS, Simd};
 use crate::split::join::deal::Packing;
 use crate::split::join::outer::{Head, MAX_FINISHES};
@@ -17,48 +17,121 @@ const fn finishes_per_set(has_head: bool) -> usize {
 }
 
 /// The cells must be below 2¹⁵.
+///
+/// Fetching a column set's cells to their lanes is slow, so it is done once for all the finishes
+/// of a leaf, or only for those that have a match.
 pub struct Weigh<'a, S: Simd> {
     pub weights: Weights<'a>,
     pub screening: &'a mut Screening,
-    /// Room to gather each column set's matches. It is all zeros between sweeps.
-    pub counts: &'a mut Vec<S::Vector>,
+    /// Room for a mask of each column set. A kernel that gathers counts there leaves it all zeros.
+    pub by_set: &'a mut Vec<S::Vector>,
     pub total: u128,
 }
 
-#[inline(always)]
-fn flush<S: Simd, const SLICES: usize>(simd: S, sums: &mut [S::Vector; SLICES]) -> u128 {
-    let mut total = 0;
-    let mut lanes = [0u32; MAX_LANES / 2];
-    for sum in sums {
-        simd.store(std::mem::replace(sum, simd.zero()), &mut lanes);
-        total += lanes[..S::LANES / 2].iter().map(|&lane| u64::from(lane)).sum::<u64>();
+/// A sum of products, whose lanes move to a wide total before they can overflow.
+struct Sum<S: Simd, const SLICES: usize> {
+    lanes: [S::Vector; SLICES],
+    unflushed: usize,
+    total: u128,
+}
+
+impl<S: Simd, const SLICES: usize> Sum<S, SLICES> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        Self { lanes: [simd.zero(); SLICES], unflushed: 0, total: 0 }
     }
-    total.into()
+
+    /// The lanes, with room for so many more finishes.
+    #[inline(always)]
+    fn lanes_for(&mut self, simd: S, finishes: usize) -> &mut [S::Vector; SLICES] {
+        if self.unflushed + finishes > MAX_UNFLUSHED {
+            self.flush(simd);
+        }
+        self.unflushed += finishes;
+        &mut self.lanes
+    }
+
+    /// Returns the total so far.
+    #[inline(always)]
+    fn flush(&mut self, simd: S) -> u128 {
+        let mut total = 0;
+        let mut words = [0u32; MAX_LANES / 2];
+        for lanes in &mut self.lanes {
+            simd.store(std::mem::replace(lanes, simd.zero()), &mut words);
+            total += words[..S::LANES / 2].iter().map(|&word| u64::from(word)).sum::<u64>();
+        }
+        self.unflushed = 0;
+        self.total += u128::from(total);
+        self.total
+    }
 }
 
 impl<S: Simd> Sink<S> for Weigh<'_, S> {
     const PACKING: Packing = Packing::Sliding;
 
     fn sweep<const SLICES: usize, const HEAD: bool>(&mut self, simd: S, sweep: Sweep<S, SLICES>) {
+        if S::COUNTS_FAST {
+            return self.fetch_first::<SLICES, HEAD>(simd, sweep);
+        }
         let finishes = sweep.heads.iter().map(Head::finishes).sum();
-        if S::COUNTS_FAST || sweep.sets.is_empty() {
-            self.by_finish::<SLICES, HEAD>(simd, sweep);
-        } else if self.screening.pays(finishes) {
-            let hits = self.by_finish::<SLICES, HEAD>(simd, sweep);
+        if self.screening.pays(finishes) {
+            let hits = self.screen::<SLICES, HEAD>(simd, sweep);
             self.screening.observe(finishes, hits);
         } else {
-            self.by_set::<SLICES, HEAD>(simd, sweep);
+            self.gather_first::<SLICES, HEAD>(simd, sweep);
         }
     }
 }
 
 impl<S: Simd> Weigh<'_, S> {
-    /// Gathers each column set's matches first, so that its cells are fetched and multiplied once.
-    fn by_set<const SLICES: usize, const HEAD: bool>(&mut self, simd: S, sweep: Sweep<S, SLICES>) {
-        let needed = sweep.sets.last().map_or(0, |&set| SLICES * (usize::from(set) + 1));
-        self.counts.resize(needed.max(self.counts.len()), simd.zero());
-        let counts = self.counts.as_chunks_mut::<SLICES>().0;
+    /// Room for these column sets, which rise.
+    fn room<const SLICES: usize>(&mut self, simd: S, sets: &[u16]) -> &mut [Mask<S, SLICES>] {
+        let last = sets.last().expect("an outer list for untagged keys names each leaf's sets");
+        let needed = SLICES * (usize::from(*last) + 1);
+        self.by_set.resize(needed.max(self.by_set.len()), simd.zero());
+        self.by_set.as_chunks_mut().0
+    }
+
+    /// Fetches each column set's cells first, so that a finish only counts and multiplies.
+    fn fetch_first<const SLICES: usize, const HEAD: bool>(
+        &mut self,
+        simd: S,
+        sweep: Sweep<S, SLICES>,
+    ) {
         let weights = self.weights;
+        let cells = self.room::<SLICES>(simd, sweep.sets);
+        self.total += simd.enter(
+            #[inline(always)]
+            move || {
+                let fetch = Fetch::new(simd, weights, sweep.slices);
+                for &set in sweep.sets {
+                    cells[usize::from(set)] = fetch.cells(set);
+                }
+                let mut sum = Sum::<S, SLICES>::new(simd);
+                for head in sweep.heads {
+                    let lanes = sum.lanes_for(simd, head.finishes());
+                    sweep.each::<HEAD>(
+                        simd,
+                        head,
+                        #[inline(always)]
+                        |finish, matches| {
+                            add_matches(simd, lanes, matches, &cells[usize::from(finish.set)]);
+                        },
+                    );
+                }
+                sum.flush(simd)
+            },
+        );
+    }
+
+    /// Gathers each column set's matches first, so that they are multiplied only once.
+    fn gather_first<const SLICES: usize, const HEAD: bool>(
+        &mut self,
+        simd: S,
+        sweep: Sweep<S, SLICES>,
+    ) {
+        let weights = self.weights;
+        let counts = self.room::<SLICES>(simd, sweep.sets);
         // Without a head, a set's finishes are so few that their counts can wait in bytes.
         const { assert!(finishes_per_set(false) <= MAX_PARTIAL_COUNTS) };
         self.total += simd.enter(
@@ -85,43 +158,39 @@ impl<S: Simd> Weigh<'_, S> {
         );
     }
 
-    /// Where bits are slow to count, it weighs only the finishes that have a match, and returns
-    /// their number.
-    fn by_finish<const SLICES: usize, const HEAD: bool>(
+    /// Weighs only the finishes that have a match, and returns their number.
+    fn screen<const SLICES: usize, const HEAD: bool>(
         &mut self,
         simd: S,
         sweep: Sweep<S, SLICES>,
     ) -> usize {
         let weights = self.weights;
-        let (total, hit_count) = simd.enter(
+        let (total, hits) = simd.enter(
             #[inline(always)]
             move || {
-                let mut total = 0;
-                let mut sums = [simd.zero(); SLICES];
-                let mut unflushed = 0;
-                let (windows, routes) = fetches(simd, sweep.slices);
-                let mut hit_count = 0;
+                let fetch = Fetch::new(simd, weights, sweep.slices);
+                let mut sum = Sum::<S, SLICES>::new(simd);
+                let mut hits = 0;
                 for head in sweep.heads {
-                    if unflushed + head.finishes() > MAX_UNFLUSHED {
-                        total += flush(simd, &mut sums);
-                        unflushed = 0;
-                    }
-                    unflushed += head.finishes();
-                    let add = adder(simd, weights, &windows, &routes, &mut sums);
-                    match S::COUNTS_FAST {
-                        true => sweep.each::<HEAD>(simd, head, add),
-                        false => hit_count += sweep.each_hit::<HEAD>(simd, head, add),
-                    }
+                    let lanes = sum.lanes_for(simd, head.finishes());
+                    hits += sweep.each_hit::<HEAD>(
+                        simd,
+                        head,
+                        #[inline(always)]
+                        |finish, matches| {
+                            add_matches(simd, lanes, matches, &fetch.cells(finish.set))
+                        },
+                    );
                 }
-                (total + flush(simd, &mut sums), hit_count)
+                (sum.flush(simd), hits)
             },
         );
         self.total += total;
-        hit_count
+        hits
     }
 }
 
-/// Multiplies the counts that [`Weigh::by_set`] gathered by their cells, and clears them.
+/// Multiplies the counts that [`Weigh::gather_first`] gathered by their cells, and clears them.
 #[inline(always)]
 fn weigh_counts<S: Simd, const SLICES: usize, const HEAD: bool>(
     simd: S,
@@ -129,20 +198,18 @@ fn weigh_counts<S: Simd, const SLICES: usize, const HEAD: bool>(
     weights: Weights,
     counts: &mut [Mask<S, SLICES>],
 ) -> u128 {
-    let (windows, routes) = fetches(simd, sweep.slices);
-    let mut total = 0;
+    let fetch = Fetch::new(simd, weights, sweep.slices);
+    let mut sum = Sum::<S, SLICES>::new(simd);
     for sets in sweep.sets.chunks(MAX_UNFLUSHED / finishes_per_set(HEAD)) {
-        let mut sums = [simd.zero(); SLICES];
+        let lanes = sum.lanes_for(simd, sets.len() * finishes_per_set(HEAD));
         for &set in sets {
-            let row = weights.row(set);
+            let cells = fetch.cells(set);
             let counts = std::mem::replace(&mut counts[usize::from(set)], [simd.zero(); SLICES]);
             for slice in 0..SLICES {
                 let count = if HEAD { counts[slice] } else { simd.finish_count16(counts[slice]) };
-                let cells = simd.gather16(row, windows[slice], routes[slice]);
-                sums[slice] = simd.dot_add(sums[slice], count, cells);
+                lanes[slice] = simd.dot_add(lanes[slice], count, cells[slice]);
             }
         }
-        total += flush(simd, &mut sums);
     }
-    total
+    sum.flush(simd)
 }

@@ -2,7 +2,6 @@
 
 use crate::simd::{MAX_LANES, MAX_WINDOWS, Simd};
 use crate::split::join::deal::Slice;
-use crate::split::join::outer::Finish;
 use crate::split::join::sweep::Mask;
 use crate::split::join::tuning::MAX_TILE;
 
@@ -22,39 +21,55 @@ pub struct Weights<'a> {
 impl Weights<'_> {
     /// One length for every width spares a bounds check on each window.
     #[inline(always)]
-    pub(super) fn row(&self, set: u16) -> &[u16] {
+    fn row(&self, set: u16) -> &[u16] {
         let start = usize::from(set) * usize::from(self.width as u8);
         &self.cells[start..start + SPARE_WEIGHTS]
     }
 }
 
 /// Each slice's windows on a row of weights, and its route from them to its lanes.
-#[inline(always)]
-pub fn fetches<S: Simd, const SLICES: usize>(
+pub struct Fetch<'a, S: Simd, const SLICES: usize> {
     simd: S,
-    slices: &[Slice; SLICES],
-) -> ([[usize; MAX_WINDOWS]; SLICES], [S::Vector; SLICES]) {
-    let windows =
-        slices.each_ref().map(|slice| slice.windows.map(|first| usize::from(first) % MAX_TILE));
-    (windows, slices.each_ref().map(|slice| simd.load(&slice.route)))
+    weights: Weights<'a>,
+    windows: [[usize; MAX_WINDOWS]; SLICES],
+    routes: [S::Vector; SLICES],
 }
 
-/// Adds a finish's matches to `sums`, each times its cell.
-#[inline(always)]
-pub fn adder<S: Simd, const SLICES: usize>(
-    simd: S,
-    weights: Weights,
-    windows: &[[usize; MAX_WINDOWS]; SLICES],
-    routes: &[S::Vector; SLICES],
-    sums: &mut [S::Vector; SLICES],
-) -> impl FnMut(&Finish, Mask<S, SLICES>) {
+impl<'a, S: Simd, const SLICES: usize> Fetch<'a, S, SLICES> {
     #[inline(always)]
-    move |finish, matches| {
-        let row = weights.row(finish.set);
-        for slice in 0..SLICES {
-            let count = simd.finish_count16(simd.start_count(matches[slice]));
-            sums[slice] =
-                simd.dot_add(sums[slice], count, simd.gather16(row, windows[slice], routes[slice]));
+    pub fn new(simd: S, weights: Weights<'a>, slices: &[Slice; SLICES]) -> Self {
+        let windows =
+            slices.each_ref().map(|slice| slice.windows.map(|first| usize::from(first) % MAX_TILE));
+        Self {
+            simd,
+            weights,
+            windows,
+            routes: slices.each_ref().map(|slice| simd.load(&slice.route)),
         }
+    }
+
+    /// The weight of each lane, beside this outer column set.
+    #[inline(always)]
+    pub fn cells(&self, set: u16) -> Mask<S, SLICES> {
+        let row = self.weights.row(set);
+        let mut cells = self.routes;
+        for (cells, &windows) in cells.iter_mut().zip(&self.windows) {
+            *cells = self.simd.gather16(row, windows, *cells);
+        }
+        cells
+    }
+}
+
+/// Adds a finish's matches to `sums`, each times its lane's cell.
+#[inline(always)]
+pub fn add_matches<S: Simd, const SLICES: usize>(
+    simd: S,
+    sums: &mut [S::Vector; SLICES],
+    matches: Mask<S, SLICES>,
+    cells: &Mask<S, SLICES>,
+) {
+    for slice in 0..SLICES {
+        let count = simd.finish_count16(simd.start_count(matches[slice]));
+        sums[slice] = simd.dot_add(sums[slice], count, cells[slice]);
     }
 }
