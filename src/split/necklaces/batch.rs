@@ -25,6 +25,8 @@ pub struct Limits {
     pub slab_placements: f64,
     /// The sets of `c` in a group. Fewer would leave more lanes idle in each panel's last tile.
     pub group_sets: usize,
+    /// The lanes of cells that a second panel must save, to pay for its own lists and sweeps.
+    pub panel_saving: usize,
     /// The bytes of light tables in a batch. With more, more tables share each sieve's work.
     pub batch_bytes: usize,
     /// The leaves in a stage. Their slices should stay in the cache until each table has used them.
@@ -39,6 +41,7 @@ impl Limits {
     pub const USUAL: Self = Self {
         slab_placements: 56e6,
         group_sets: 320,
+        panel_saving: 10,
         batch_bytes: 24 << 20,
         stage_leaves: 48,
         full_cell: u16::MAX,

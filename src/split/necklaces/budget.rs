@@ -1,5 +1,6 @@
 //! Cuts a block into slabs whose outer lists fit in memory.
 
+use super::batch::Limits;
 use super::block::Block;
 use super::columns::outer_sets;
 use super::pattern::from_center;
@@ -13,8 +14,10 @@ fn list_sizes<'a>(
     color: Color,
     tables: impl Iterator<Item = &'a Rows>,
     needed: i64,
+    limits: &Limits,
 ) -> Vec<(Set, f64)> {
-    let sets: usize = outer_sets(block, color, needed).iter().map(Vec::len).sum();
+    let sets: usize =
+        outer_sets(block, color, needed, limits.panel_saving).iter().map(Vec::len).sum();
     let models = BTreeSet::from_iter(tables.map(|rows| model(block, color, rows.outer)));
     let size = |rows: Set| lattice(block.board, color, 1, rows).typical_group() * sets as f64;
     // Models with the same central rows then fall in the same slab.
@@ -32,12 +35,14 @@ pub fn slabs<'a>(
     block: &Block<'a>,
     tables: &'a [Vec<Heavy>],
     needed: i64,
-    budget: f64,
+    limits: &Limits,
 ) -> Vec<(Block<'a>, Vec<Vec<&'a Heavy>>)> {
+    let budget = limits.slab_placements;
     let color = block.class.heavy;
     let all_tables = || tables.iter().flatten();
-    let heavy = list_sizes(block, color, all_tables().map(|table| &table.rows), needed);
-    let light = list_sizes(block, color.other(), all_tables().flat_map(|table| &table.lights), 0);
+    let heavy = list_sizes(block, color, all_tables().map(|table| &table.rows), needed, limits);
+    let light =
+        list_sizes(block, color.other(), all_tables().flat_map(|table| &table.lights), 0, limits);
     let total = |lists: &[(Set, f64)]| lists.iter().map(|(_, size)| size).sum::<f64>();
     let fitting = match 2.0 * total(&light) < total(&heavy) {
         true => ((budget - total(&light)) / total(&heavy) * heavy.len() as f64) as usize,

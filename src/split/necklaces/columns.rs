@@ -8,17 +8,24 @@
 //! 0       reads forward, and has column 0    any
 //! 1       reads backward                     has its last column
 //! ```
+//!
+//! Where panel 1 would save little, it has no `d`, and its lanes join panel 0.
 
 use super::block::Block;
+use super::class::Class;
 use super::pattern::{Axis, Pattern, lowest, mirrored_shape, shape};
 use crate::split::lattice::{Color, Set};
 use std::ops::Range;
 
 pub const PANELS: usize = 2;
 
+/// A color this crowded has the last column in most of its sets, and spares so few keys that
+/// wide tiles matter more than extra cells.
+const ONE_PANEL_CROWDING: usize = 5;
+
 /// The panel that has a lane for this set of even columns, if any does.
 #[inline]
-pub fn panel_of(axis: Axis, c: Set) -> Option<usize> {
+fn panel_of(axis: Axis, c: Set) -> Option<usize> {
     if c == shape(c) && c <= mirrored_shape(c) {
         return Some(0);
     }
@@ -46,12 +53,23 @@ pub fn widest(block: &Block, color: Color, parity: usize) -> i64 {
 }
 
 /// Each panel's outer column sets, but for those that cannot reach the `needed` spread.
-pub fn outer_sets(block: &Block, color: Color, needed: i64) -> [Vec<Set>; PANELS] {
-    let widest_c = widest(block, color, 0);
+/// Panel 1 gets some only if it saves at least so many lanes' worth of cells.
+pub fn outer_sets(
+    block: &Block,
+    color: Color,
+    needed: i64,
+    least_saving: usize,
+) -> [Vec<Set>; PANELS] {
+    let Class { axis, heavy, crowding, .. } = *block.class;
+    let all_c = own_sets(block, color, 0);
+    let widest_c = all_c.last().map_or(0, |&c| spread(block, 0, c));
     let mut all = own_sets(block, color, 1);
     all.retain(|&d| widest_c + spread(block, 1, d) >= needed);
-    let at_the_end = all.iter().copied().filter(|&d| block.class.axis.has_last(1, d)).collect();
-    [all, at_the_end]
+    let at_the_end = Vec::from_iter(all.iter().copied().filter(|&d| axis.has_last(1, d)));
+    let lanes = all_c.iter().filter(|&&c| panel_of(axis, c) == Some(1)).count();
+    let is_crowded = color == heavy && crowding >= ONE_PANEL_CROWDING;
+    let pays = !is_crowded && lanes * (all.len() - at_the_end.len()) >= least_saving * all.len();
+    [all, if pays { at_the_end } else { Vec::new() }]
 }
 
 pub struct Panel {
@@ -110,7 +128,8 @@ impl Layout {
         let panels = [0, 1].map(|number| {
             let all_d = &outer_sets[number];
             let widest_d = all_d.last().map(|&d| spread(block, 1, d));
-            let belongs = |&c: &Set| widest_d.is_some() && panel_of(axis, c) == Some(number);
+            let takes = |panel: usize| panel == number || outer_sets[panel].is_empty();
+            let belongs = |&c: &Set| widest_d.is_some() && panel_of(axis, c).is_some_and(takes);
             let sets: Vec<Set> = all_c.iter().copied().filter(belongs).collect();
             let reach = sets.iter().map(|&c| spread(block, 0, c) + widest_d.unwrap_or(0)).collect();
             let width = width(sets.len());

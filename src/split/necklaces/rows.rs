@@ -1,7 +1,7 @@
 //! Anchored rows: the tables that a necklace needs, and the outer lists that make them.
 
 use super::block::Block;
-use super::columns::{PANELS, outer_sets};
+use super::columns::PANELS;
 use super::necklace::Necklace;
 use super::pattern::{Pattern, mirrored_shape, shape};
 use crate::simd::Simd;
@@ -110,17 +110,16 @@ pub struct Lists {
 }
 
 impl Lists {
-    /// For these tables, which must not be none. Columns below the `needed` spread may be left out.
+    /// For these tables, which must not be none, and each panel's outer column sets.
     pub fn new<S: Simd>(
         block: &Block,
         color: Color,
         tables: &BTreeSet<Rows>,
-        needed: i64,
+        sets: [Vec<Set>; PANELS],
         tag: Option<u32>,
         work: &Work,
     ) -> Self {
         let board = block.board;
-        let sets = outer_sets(block, color, needed);
         let by_leaf = color == block.class.heavy && tag.is_none();
         let places = sets.each_ref().map(|sets| Places::new(board.columns[1].len(), sets, by_leaf));
         let outer_rows: BTreeSet<Set> = tables.iter().map(|rows| rows.outer).collect();
@@ -133,6 +132,9 @@ impl Lists {
         let wanted: Vec<(Set, usize)> =
             models.iter().flat_map(|&rows| [(rows, 0), (rows, 1)]).collect();
         let outers = work.map(&wanted, |&(rows, panel)| {
+            if sets[panel].is_empty() {
+                return Outer::default();
+            }
             Outer::new(&lattice(board, color, 1, rows), suffix, &places[panel], work.control())
         });
 

@@ -11,11 +11,12 @@
 use super::batch::{Batch, Half, Limits, Rooms};
 use super::block::Block;
 use super::budget;
-use super::columns::{Layout, widest};
+use super::columns::{Layout, outer_sets, widest};
 use super::fold::Links;
 use super::rows::{Heavy, Lists, Rows, heavy_tables};
 use crate::simd::Simd;
 use crate::split::join::{tag, tile_width};
+use crate::split::lattice::Color;
 use crate::work::{Pool, Work};
 use std::collections::BTreeSet;
 
@@ -29,7 +30,7 @@ pub fn count<S: Simd>(simd: S, block: &Block, limits: &Limits, rooms: &Rooms, wo
     }
     let Some(needed) = tables.iter().flatten().map(|table| table.needed).min() else { return 0 };
 
-    let slabs = budget::slabs(block, &tables, needed, limits.slab_placements);
+    let slabs = budget::slabs(block, &tables, needed, limits);
     work.sum_in_turn(slabs.len(), |slab, work| {
         let (slab, tables) = &slabs[slab];
         count_slab(simd, slab, tables, needed, limits, rooms, work)
@@ -53,8 +54,12 @@ fn count_slab<S: Simd>(
     let heavy_rows: BTreeSet<Rows> = all_tables().map(|table| table.rows).collect();
     let light_rows: BTreeSet<Rows> =
         all_tables().flat_map(|table| &table.lights).copied().collect();
-    let heavy = Lists::new::<S>(slab, class.heavy, &heavy_rows, needed, tag, &work);
-    let light = Lists::new::<S>(slab, class.heavy.other(), &light_rows, 0, None, &work);
+    let lists = |color: Color, rows: &BTreeSet<Rows>, needed: i64, tag: Option<u32>| {
+        let sets = outer_sets(slab, color, needed, limits.panel_saving);
+        Lists::new::<S>(slab, color, rows, sets, tag, &work)
+    };
+    let heavy = lists(class.heavy, &heavy_rows, needed, tag);
+    let light = lists(class.heavy.other(), &light_rows, 0, None);
 
     let groups = slab.cut_columns(0, slab.column_sets(0).count().div_ceil(limits.group_sets));
     let joins = &Pool::new();

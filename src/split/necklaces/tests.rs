@@ -53,13 +53,15 @@ kernel_test! { fn no_limit_changes_a_sum(simd: S) {
     let usual = Limits::USUAL;
     let lowered = [
         Limits { slab_placements: 20.0, group_sets: 1, batch_bytes: 1, ..usual },
+        Limits { panel_saving: 0, ..usual },
+        Limits { panel_saving: 0, slab_placements: 20.0, group_sets: 1, digit_bits: 2, ..usual },
         Limits { full_cell: 3, slab_placements: 200.0, batch_bytes: 1, ..usual },
         Limits { digit_bits: 2, ..usual },
     ];
     for plan in [12, 13].into_iter().flat_map(plans) {
         for block in blocks(&plan) {
             let sum = |limits| slab::count(simd, &block, limits, &plan.rooms, Work::aside(&control));
-            assert_eq!(lowered.each_ref().map(sum), [sum(&usual); 3]);
+            assert_eq!(lowered.each_ref().map(sum), [sum(&usual); 5]);
         }
     }
 }}
@@ -230,7 +232,7 @@ fn two_digits_hold_the_greatest_weights() {
     let class = &Class::all(32, false)[0];
     let block = Block { columns: [0..1, 0..1], ..Block::new(&board, class, 1, Vec::new()) };
     let [heavy, light] = [Color::White, Color::Black]
-        .map(|color| Layout::new(&block, color, &outer_sets(&block, color, 0), |_| 8));
+        .map(|color| Layout::new(&block, color, &outer_sets(&block, color, 0, 0), |_| 8));
     let table = vec![Portable::<1>.load(&[u16::MAX - 1; 8]); light.cells / 8];
     let mut weights: [Digits; _] = Default::default();
     let links = Links::new::<Portable<1>>(&block, &heavy, &light);
