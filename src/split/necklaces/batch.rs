@@ -229,7 +229,7 @@ impl<S: Simd> Batch<'_, S> {
             if digits.has_high(&cells) {
                 sum += dot(&digits.high) << self.limits.digit_bits;
             }
-            total += u128::from(run[table].weight) * sum;
+            total += u128::from(run[table].weight()) * sum;
         });
         total
     }

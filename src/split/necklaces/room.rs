@@ -1,8 +1,7 @@
-//! Memory that passes from chunk to chunk, since fresh pages are slow.
+//! Memory that any kernel can reuse for its vectors.
 
 use crate::simd::Simd;
 
-/// Room for the vectors of any kernel.
 #[derive(Default)]
 pub struct Room(Vec<u16>);
 

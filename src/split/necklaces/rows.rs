@@ -32,18 +32,25 @@ pub struct Heavy {
     pub rows: Rows,
     /// The spread that the moment bound asks of its columns.
     pub needed: i64,
-    /// The necklace's weight.
-    pub weight: u32,
-    /// White's rows in each row set that has these heavy ones.
-    row_sets: Vec<Pattern>,
-    /// The anchored light rows of each of those, which every batch asks for.
+    /// The part of its necklace that it counts: the row sets that have these heavy rows.
+    pub terms: Necklace,
+    /// The anchored light rows of each of those, or of each pair if all pair up.
     pub lights: Vec<Rows>,
 }
 
 impl Heavy {
-    /// The part of its necklace that it counts.
-    pub fn terms(&self) -> Necklace {
-        Necklace { row_sets: self.row_sets.clone(), weight: self.weight }
+    /// What each of its lights weighs.
+    pub fn weight(&self) -> u32 {
+        self.terms.weight * (self.terms.row_sets.len() / self.lights.len()) as u32
+    }
+
+    /// A row set and its mirror image often have the same two tables, and one fold does for both.
+    fn pair_lights(&mut self) {
+        self.lights.sort_unstable();
+        if self.lights.chunks(2).all(|pair| matches!(pair, [one, other] if one == other)) {
+            let mut keeps = [true, false].into_iter().cycle();
+            self.lights.retain(|_| keeps.next() == Some(true));
+        }
     }
 }
 
@@ -57,17 +64,13 @@ pub fn heavy_tables(block: &Block, necklace: &Necklace) -> Vec<Heavy> {
             let own = block.class.axis.share(color, white);
             let lines = (0..2).flat_map(|parity| block.board.rows[parity].members(own[parity]));
             let needed = least_column_spread(lines.map(|row| block.board.offset(row)));
-            Heavy {
-                rows,
-                needed,
-                weight: necklace.weight,
-                row_sets: Vec::new(),
-                lights: Vec::new(),
-            }
+            let terms = Necklace { row_sets: Vec::new(), weight: necklace.weight };
+            Heavy { rows, needed, terms, lights: Vec::new() }
         });
-        table.row_sets.push(white);
+        table.terms.row_sets.push(white);
         table.lights.push(Rows::anchored(block, color.other(), white));
     }
+    tables.values_mut().for_each(Heavy::pair_lights);
     tables.into_values().collect()
 }
 

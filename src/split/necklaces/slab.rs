@@ -90,7 +90,7 @@ fn count_slab<S: Simd>(
             let [first, end] = [number, number + 1].map(|number| number * tables.len() / batches);
             batch.count(&tables[first..end], &mut work).unwrap_or_else(|| {
                 let necklaces =
-                    tables[first..end].iter().flatten().map(|table| table.terms()).collect();
+                    tables[first..end].iter().flatten().map(|table| table.terms.clone()).collect();
                 Block { necklaces, ..group.clone() }.recount(work)
             })
         })
