@@ -15,7 +15,7 @@ use std::ops::Range;
 /// The heavy cells that are summed at once, which stay in the first-level cache.
 const STEP: usize = 512;
 
-/// A pattern of columns: where its heavy cell lies abreast in a step, and where its light cell does.
+/// A pattern of columns: the place abreast of its heavy cell, within a step, and of its light cell.
 type Link = [u32; 2];
 
 /// The links that weigh 1, 2 and 4.
