@@ -8,6 +8,10 @@ def kernels() -> list[str]:
     return ["avx2", best] if best == "avx512" else [best]
 
 
+def by_kernel() -> list[str]:
+    return [heading for kernel in kernels() for heading in (kernel, "gain")]
+
+
 def gains() -> None:
     rows = []
     for size, rounds in [
@@ -18,7 +22,7 @@ def gains() -> None:
         (17, 9),
         (18, 7),
         (19, 15),
-        (20, 3),
+        (20, 5),
     ]:
         row: list[object] = [size, rounds]
         for kernel in kernels():
@@ -26,22 +30,24 @@ def gains() -> None:
             old, new = in_turn([f"old {job}", job], rounds)
             row += [duration(new), f"{old / new:.2f}"]
         rows.append(row)
-    header = [name for kernel in kernels() for name in (kernel, "gain")]
-    publish("gains", table(["n", "rounds", *header], rows))
+    publish("gains", table(["n", "rounds", *by_kernel()], rows))
 
 
 def shares() -> None:
     """Whole counts are too slow, so each side counts three shards of its own scheme."""
     rows = []
-    for size, count in [(21, 3), (22, 24), (24, 450), (25, 2400)]:
-        old = new = 0.0
-        for shard in (1, 1 + count // 3, 1 + 2 * count // 3):
-            job = f"{size} --threads 2 --shard {shard}/{count} --ledger {size}-{shard}"
-            old += run(f"old {job}.old").seconds
-            new += run(job).seconds
-        row = [duration(old), duration(new), figure(old / new)]
-        rows.append([size, f"1/{count // 3}", *row])
-    publish("shares", table(["n", "share", "release 1.0.0", "today", "gain"], rows))
+    for size, count in [(21, 3), (22, 24), (23, 120), (24, 450), (25, 2400)]:
+        row: list[object] = [size, f"1/{count // 3}"]
+        for kernel in kernels():
+            old = new = 0.0
+            for shard in (1, 1 + count // 3, 1 + 2 * count // 3):
+                job = f"{size} --kernel {kernel} --threads 2 --shard {shard}/{count}"
+                job += f" --ledger {size}-{kernel}-{shard}"
+                old += run(f"old {job}.old").seconds
+                new += run(job).seconds
+            row += [duration(new), figure(old / new)]
+        rows.append(row)
+    publish("shares", table(["n", "share", *by_kernel()], rows))
 
 
 SECTIONS = [gains, shares]
