@@ -21,7 +21,8 @@ pub struct Places {
 }
 
 impl Places {
-    /// With `list_by_leaf`, a dot product can fetch each set's weights once for a whole leaf.
+    /// A dot product of untagged keys needs `list_by_leaf`, and nothing else can take it. What it
+    /// keeps for each of a leaf's sets then lies together.
     pub fn new(width: usize, sets: &[Set], list_by_leaf: bool) -> Self {
         let mut places = vec![NO_RANK; 1 << width];
         for (place, &set) in sets.iter().enumerate() {
@@ -41,8 +42,8 @@ struct Compiler<'a> {
     loose: [Finish; 256 * BUNDLE],
     seconds: Vec<Filling>,
     users: Users,
-    /// A byte for each wanted column set. They are read eight at a time.
-    marks: Vec<[u8; 8]>,
+    /// For each wanted column set, its place in the leaf's own list, if it has one yet.
+    in_leaf: Vec<u16>,
 }
 
 impl Outer {
@@ -64,7 +65,7 @@ impl Outer {
             loose: [Finish::default(); 256 * BUNDLE],
             seconds: Vec::new(),
             users: Users::new(suffix),
-            marks: vec![[0; 8]; places.listed.div_ceil(8)],
+            in_leaf: vec![NO_RANK; places.listed],
         };
         compiler.add_prefix(prefix, 0, 0, &mut bands);
         let mut outer = compiler.outer;
@@ -129,21 +130,29 @@ impl Compiler<'_> {
         self.outer.leaves.push(Leaf { path: self.path, queens, pairs, heads, sets });
     }
 
-    /// Lists the column sets of the finishes from this head on.
+    /// Lists the column sets of the finishes from this head on, which then name them by that list.
     fn add_sets(&mut self, first_head: usize) -> Range<usize> {
-        if self.marks.is_empty() {
+        if self.in_leaf.is_empty() {
             return 0..0;
         }
-        let first_finish = self.outer.heads[first_head].bundled.start as usize;
-        for finish in &self.outer.finishes[first_finish..self.outer.listed_finishes()] {
-            self.marks.as_flattened_mut()[usize::from(finish.set)] = 1;
-        }
-        let sets = &mut self.outer.sets;
+        let finishes =
+            self.outer.heads[first_head].bundled.start as usize..self.outer.listed_finishes();
+        let Outer { sets, finishes: all_finishes, .. } = &mut self.outer;
         let start = sets.len();
-        for (word, marks) in self.marks.iter_mut().enumerate() {
-            let marks = u64::from_le_bytes(std::mem::take(marks));
-            sets.extend(bits(marks).map(|bit| (8 * word + bit / 8) as u16));
+        sets.resize(start + finishes.len().min(self.in_leaf.len() + 1), 0);
+        let (listed, in_leaf) = (&mut sets[start..], &mut self.in_leaf[..]);
+        let mut size = 0;
+        // Without a branch: each set is written past the end, and stays there if it is new.
+        for finish in &mut all_finishes[finishes] {
+            let place = &mut in_leaf[usize::from(finish.set)];
+            listed[usize::from(size)] = finish.set;
+            let is_new = *place == NO_RANK;
+            *place = size.min(*place);
+            finish.set = *place;
+            size += u16::from(is_new);
         }
+        sets.truncate(start + usize::from(size));
+        sets[start..].iter().for_each(|&set| in_leaf[usize::from(set)] = NO_RANK);
         start..sets.len()
     }
 

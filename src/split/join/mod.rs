@@ -146,6 +146,10 @@ fn run<S: Simd, K: Sink<S>>(
     sink: &mut K,
 ) {
     let Side { outer, stage, renaming, control, .. } = side;
+    assert!(
+        outer.leaves.is_empty() || outer.sets.is_empty() != K::BY_LEAF,
+        "the list suits the sink"
+    );
     let mut room = [0; Set::BITS as usize];
     for leaf in outer.leaves(stage).iter().take_while(|_| keys.len() > 0 && !control.is_cancelled())
     {

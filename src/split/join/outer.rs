@@ -60,7 +60,8 @@ impl Head {
 pub struct Finish {
     /// Two rows of 16 columns have at most 240 placements, so a byte names one.
     pub masks: [u8; 2],
-    /// The place of the whole placement's column set among those asked for.
+    /// The place of the whole placement's column set: in its leaf's list if there is one, or else
+    /// among those asked for.
     pub set: u16,
 }
 
@@ -73,8 +74,8 @@ pub struct Outer {
     pub pairs: Vec<Pair>,
     pub heads: Vec<Head>,
     pub finishes: Vec<Finish>,
-    /// The column sets of each leaf's finishes, each once and in rising order.
-    /// Empty unless [`super::Places`] asked for them.
+    /// The column sets of each leaf's finishes, each once, as places among those asked for.
+    /// Empty unless [`super::Places`] lists them by leaf.
     pub sets: Vec<u16>,
     pub has_head_rows: bool,
 }

@@ -39,7 +39,7 @@ pub struct Sweep<'a, S: Simd, const SLICES: usize> {
     pub keys: &'a [u64],
     pub slices: &'a [Slice; SLICES],
     pub heads: &'a [Head],
-    /// The column sets of its finishes, each once and in rising order, if they were listed.
+    /// The column sets of its finishes, if the sink takes them by leaf.
     pub sets: &'a [u16],
     finishes: &'a [Finish],
     /// The placements that each open square attacks.
@@ -54,6 +54,8 @@ pub struct Sweep<'a, S: Simd, const SLICES: usize> {
 pub trait Sink<S: Simd> {
     /// The kind of slices that it can read.
     const PACKING: Packing;
+    /// Whether a finish must name its column set by its place in [`Sweep::sets`].
+    const BY_LEAF: bool = false;
 
     /// Without `HEAD`, the heads attack nothing.
     fn sweep<const SLICES: usize, const HEAD: bool>(&mut self, simd: S, sweep: Sweep<S, SLICES>);

@@ -53,16 +53,18 @@ pub(super) struct Lists {
 }
 
 impl Lists {
+    /// `is_dotted` says that they serve a dot product, and not a table or a credit.
     pub fn new<S: Simd>(
         simd: S,
         patch: &Patch,
         color: Color,
         outer_parity: usize,
         tag: Option<u32>,
+        is_dotted: bool,
         work: &Work,
     ) -> Self {
         let sets = patch.column_sets(color, outer_parity, patch.columns[outer_parity].clone());
-        let by_leaf = color == patch.class.heavy && tag.is_none();
+        let by_leaf = is_dotted && tag.is_none();
         let places = Places::new(patch.board.columns[outer_parity].len(), &sets, by_leaf);
         let inner_lattices = patch.lattices(color, 1 - outer_parity);
         let outer = work.map(&patch.lattices(color, outer_parity), |outer| {

@@ -63,8 +63,8 @@ fn pass<S: Simd>(
         return 0;
     }
     let size = patch.board.residue.size;
-    let lists =
-        work.map(&COLORS, |&color| Lists::new(simd, patch, color, outer_parity, None, &work));
+    let lists = work
+        .map(&COLORS, |&color| Lists::new(simd, patch, color, outer_parity, None, false, &work));
     let all_inner = &patch.columns[1 - outer_parity];
     let width = tile_width::<S>(size, None, all_inner.len()).next_multiple_of(S::LANES);
     let buffers = Pool::new();

@@ -41,7 +41,8 @@ fn count_tiles<S: Simd>(
         tag::<S>(size, patch.class.crowding).filter(|_| patch.board.residue.rules.families() == 2);
     let width = tile_width::<S>(size, tag, all_c.len()).next_multiple_of(S::LANES);
     let sides = [(heavy.other(), None), (heavy, tag)];
-    let lists = work.map(&sides, |&(color, tag)| Lists::new(simd, patch, color, 1, tag, &work));
+    let lists = work
+        .map(&sides, |&(color, tag)| Lists::new(simd, patch, color, 1, tag, color == heavy, &work));
 
     // A run shares the heavy color's inner keys, and its widest row set goes first.
     let inner = |set: &RowSet| list_of(patch, set, heavy, 0);

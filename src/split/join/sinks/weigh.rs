@@ -68,6 +68,7 @@ impl<S: Simd, const SLICES: usize> Sum<S, SLICES> {
 
 impl<S: Simd> Sink<S> for Weigh<'_, S> {
     const PACKING: Packing = Packing::Sliding;
+    const BY_LEAF: bool = true;
 
     fn sweep<const SLICES: usize, const HEAD: bool>(&mut self, simd: S, sweep: Sweep<S, SLICES>) {
         if S::COUNTS_FAST {
@@ -84,12 +85,10 @@ impl<S: Simd> Sink<S> for Weigh<'_, S> {
 }
 
 impl<S: Simd> Weigh<'_, S> {
-    /// Room for these column sets, which rise.
+    /// A mask for each of a leaf's column sets.
     fn room<const SLICES: usize>(&mut self, simd: S, sets: &[u16]) -> &mut [Mask<S, SLICES>] {
-        let last = sets.last().expect("an outer list for untagged keys names each leaf's sets");
-        let needed = SLICES * (usize::from(*last) + 1);
-        self.by_set.resize(needed.max(self.by_set.len()), simd.zero());
-        self.by_set.as_chunks_mut().0
+        self.by_set.resize(self.by_set.len().max(SLICES * sets.len()), simd.zero());
+        &mut self.by_set.as_chunks_mut().0[..sets.len()]
     }
 
     /// Fetches each column set's cells first, so that a finish only counts and multiplies.
@@ -104,8 +103,8 @@ impl<S: Simd> Weigh<'_, S> {
             #[inline(always)]
             move || {
                 let fetch = Fetch::new(simd, weights, sweep.slices);
-                for &set in sweep.sets {
-                    cells[usize::from(set)] = fetch.cells(set);
+                for (cells, &set) in cells.iter_mut().zip(sweep.sets) {
+                    *cells = fetch.cells(set);
                 }
                 let mut sum = Sum::<S, SLICES>::new(simd);
                 for head in sweep.heads {
@@ -178,7 +177,12 @@ impl<S: Simd> Weigh<'_, S> {
                         head,
                         #[inline(always)]
                         |finish, matches| {
-                            add_matches(simd, lanes, matches, &fetch.cells(finish.set))
+                            add_matches(
+                                simd,
+                                lanes,
+                                matches,
+                                &fetch.cells(sweep.sets[usize::from(finish.set)]),
+                            )
                         },
                     );
                 }
@@ -200,11 +204,12 @@ fn weigh_counts<S: Simd, const SLICES: usize, const HEAD: bool>(
 ) -> u128 {
     let fetch = Fetch::new(simd, weights, sweep.slices);
     let mut sum = Sum::<S, SLICES>::new(simd);
-    for sets in sweep.sets.chunks(MAX_UNFLUSHED / finishes_per_set(HEAD)) {
+    let at_once = MAX_UNFLUSHED / finishes_per_set(HEAD);
+    for (sets, counts) in sweep.sets.chunks(at_once).zip(counts.chunks_mut(at_once)) {
         let lanes = sum.lanes_for(simd, sets.len() * finishes_per_set(HEAD));
-        for &set in sets {
+        for (&set, counts) in sets.iter().zip(counts) {
             let cells = fetch.cells(set);
-            let counts = std::mem::replace(&mut counts[usize::from(set)], [simd.zero(); SLICES]);
+            let counts = std::mem::replace(counts, [simd.zero(); SLICES]);
             for slice in 0..SLICES {
                 let count = if HEAD { counts[slice] } else { simd.finish_count16(counts[slice]) };
                 lanes[slice] = simd.dot_add(lanes[slice], count, cells[slice]);

@@ -20,7 +20,8 @@ fn peaceful(rows: usize, width: usize, first_bit: usize) -> (Lattice, Vec<Set>) 
 fn dot_is_exact<S: Simd>(simd: S, inner_rows: [usize; 2], outer_rows: usize, width: usize) -> bool {
     let control = Control::new();
     let (outer, sets) = peaceful(outer_rows, width, 16);
-    let outer = Outer::new(&outer, 5, &Places::new(width, &sets, true), &control);
+    let list = |by_leaf| Outer::new(&outer, 5, &Places::new(width, &sets, by_leaf), &control);
+    let [plain, by_leaf] = [false, true].map(list);
     let tile = |rows, tag| {
         let (lattice, sets) = peaceful(rows, 9, 0);
         Inner::new(simd, lattice, 6).tile(simd, &sets[..2], tag)
@@ -33,14 +34,14 @@ fn dot_is_exact<S: Simd>(simd: S, inner_rows: [usize; 2], outer_rows: usize, wid
         let cells = Cells {
             light: Side {
                 inner: &light,
-                outer: &outer,
+                outer: &plain,
                 stage: Stage::ALL,
                 renaming: &Renaming::NONE,
                 control: &control,
             },
             heavy: Side {
                 inner: &heavy,
-                outer: &outer,
+                outer: if tag.is_some() { &plain } else { &by_leaf },
                 stage: Stage::ALL,
                 renaming: &Renaming::NONE,
                 control: &control,
