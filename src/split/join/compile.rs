@@ -13,6 +13,25 @@ const NO_RANK: u16 = u16::MAX;
 /// The fillings of the two bands, and of the head.
 type Bands = [Vec<Filling>; 3];
 
+/// The method of [`super::Join`] that a list is made for.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    FillOrCredit,
+    /// With the first bit of the tag, if the inner keys carry their column sets.
+    Dot {
+        tag: Option<u32>,
+    },
+}
+
+impl Purpose {
+    pub fn tag(self) -> Option<u32> {
+        match self {
+            Self::FillOrCredit => None,
+            Self::Dot { tag } => tag,
+        }
+    }
+}
+
 /// For each column set, its place among those that are wanted.
 pub struct Places {
     by_set: Vec<u16>,
@@ -21,14 +40,14 @@ pub struct Places {
 }
 
 impl Places {
-    /// A dot product of untagged keys needs `list_by_leaf`, and nothing else can take it. What it
-    /// keeps for each of a leaf's sets then lies together.
-    pub fn new(width: usize, sets: &[Set], list_by_leaf: bool) -> Self {
+    pub fn new(width: usize, sets: &[Set], purpose: Purpose) -> Self {
+        // That sink keeps something for each of a leaf's sets, which had better lie together.
+        let by_leaf = matches!(purpose, Purpose::Dot { tag: None });
         let mut places = vec![NO_RANK; 1 << width];
         for (place, &set) in sets.iter().enumerate() {
             places[usize::from(set)] = place as u16;
         }
-        Self { by_set: places, listed: if list_by_leaf { sets.len() } else { 0 } }
+        Self { by_set: places, listed: if by_leaf { sets.len() } else { 0 } }
     }
 }
 

@@ -14,7 +14,7 @@ mod sinks;
 mod sweep;
 mod tuning;
 
-pub(super) use compile::Places;
+pub(super) use compile::{Places, Purpose};
 pub(super) use inner::{Inner, Tile};
 pub(super) use outer::{Outer, Stage};
 pub(super) use renaming::Renaming;
@@ -53,7 +53,7 @@ pub(super) struct Join<S: Simd> {
     masks: Masks<S>,
     sieve: Sieve<S>,
     screening: Screening,
-    by_set: Vec<S::Vector>,
+    per_set: Vec<S::Vector>,
     /// Made when it is first needed, since most small counts never pick.
     hits: Option<Box<Hits<S>>>,
     starts: Vec<u32>,
@@ -68,7 +68,7 @@ impl<S: Simd> Join<S> {
             masks: Masks::new(simd),
             sieve: Sieve::new(simd, size),
             screening,
-            by_set: Vec::new(),
+            per_set: Vec::new(),
             hits: None,
             starts: Vec::new(),
         }
@@ -109,14 +109,14 @@ impl<S: Simd> Join<S> {
     /// The dot product of the cells and some weights, each of [`WEIGHT_BITS`] at most.
     /// If the tile's keys are tagged, it picks out the matches one by one.
     pub fn dot(&mut self, side: Side, sets: &Range<usize>, weights: Weights) -> u128 {
-        let Self { sieve, masks, screening, by_set, hits, starts, .. } = self;
+        let Self { sieve, masks, screening, per_set, hits, starts, .. } = self;
         if let Some(tag) = side.inner.tag() {
             let hits = hits.get_or_insert_with(|| Box::new(Hits::new(self.simd)));
             let mut sink = Pick { weights, tag, hits, total: 0 };
             run(side, side.inner.merged(sets, starts), sieve, masks, &mut sink);
             return sink.total;
         }
-        let mut sink = Weigh { weights, screening, by_set, total: 0 };
+        let mut sink = Weigh { weights, screening, per_set, total: 0 };
         let keys = side.inner.by_set(0..sets.end.next_multiple_of(S::LANES), sets, starts);
         run(side, keys, sieve, masks, &mut sink);
         sink.total

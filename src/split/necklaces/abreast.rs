@@ -10,18 +10,18 @@ pub const ABREAST: usize = 8;
 pub type Eight = [u16; ABREAST];
 
 /// A vector from each table, or the same cells laid abreast.
-pub type Square<S> = [<S as Simd>::Vector; ABREAST];
+pub type Stack<S> = [<S as Simd>::Vector; ABREAST];
 
 /// Lays the tables' vectors abreast, or parts them again.
 #[inline(always)]
-pub fn transposed<S: Simd>(simd: S, mut square: Square<S>) -> Square<S> {
+pub fn transposed<S: Simd>(simd: S, mut stack: Stack<S>) -> Stack<S> {
     for _ in 0..ABREAST.ilog2() {
-        let before = square;
-        for (pair, zipped) in square.as_chunks_mut().0.iter_mut().enumerate() {
+        let before = stack;
+        for (pair, zipped) in stack.as_chunks_mut().0.iter_mut().enumerate() {
             *zipped = simd.zip16(before[pair], before[pair + ABREAST / 2]);
         }
     }
-    square
+    stack
 }
 
 /// Where a cell's [`Eight`] lies. Each segment is transposed by itself, so wide vectors mix them.
@@ -55,7 +55,7 @@ mod tests {
 
     kernel_test! { fn each_cell_lies_abreast_in_its_place(simd: S) {
         let name = |table: usize, cell: usize| (100 * table + cell) as u16;
-        let tables: Square<S> =
+        let tables: Stack<S> =
             from_fn(|table| simd.load(&from_fn::<_, MAX_LANES, _>(|cell| name(table, cell))));
         let abreast = transposed(simd, tables);
         let eights: &[Eight] = S::lanes16(&abreast).as_chunks().0;

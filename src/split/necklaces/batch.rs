@@ -4,11 +4,12 @@ use super::abreast::ABREAST;
 use super::block::Block;
 use super::columns::{Layout, Panel};
 use super::fold::{Digits, Fold, Links};
+use super::limits::Limits;
 use super::room::Room;
 use super::rows::{Heavy, Lists, Rows, lattice};
 use crate::Control;
 use crate::simd::Simd;
-use crate::split::join::{Inner, Join, Side, Stage, WEIGHT_BITS, Weights};
+use crate::split::join::{Inner, Join, Side, Stage, Weights};
 use crate::work::{Pool, Work, lock};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -17,41 +18,9 @@ use std::sync::Mutex;
 /// An inner list serves only one run of tables, so it is not worth keeping more of its rows.
 const MAX_KEPT_ROWS: usize = 5;
 
-/// Where a block is cut, and where a counter is full. They change the speed and never the count.
-/// Tests lower them, to take small boards down every path.
-#[derive(Clone, Copy)]
-pub struct Limits {
-    /// The outer placements, about 4 bytes each, that a slab may hold.
-    pub slab_placements: f64,
-    /// The sets of `c` in a group. Fewer would leave more lanes idle in each panel's last tile.
-    pub group_sets: usize,
-    /// The lanes of cells that a second panel must save, to pay for its own lists and sweeps.
-    pub panel_saving: usize,
-    /// The bytes of light tables in a batch. With more, more tables share each sieve's work.
-    pub batch_bytes: usize,
-    /// The leaves in a stage. Their slices should stay in the cache until each table has used them.
-    pub stage_leaves: usize,
-    /// A light cell this large may have saturated.
-    pub full_cell: u16,
-    /// The bits in a weight's low digit.
-    pub digit_bits: u32,
-}
-
-impl Limits {
-    pub const USUAL: Self = Self {
-        slab_placements: 56e6,
-        group_sets: 320,
-        panel_saving: 10,
-        batch_bytes: 24 << 20,
-        stage_leaves: 48,
-        full_cell: u16::MAX,
-        digit_bits: WEIGHT_BITS,
-    };
-}
-
 /// The memory that passes from chunk to chunk, since fresh pages are slow.
 #[derive(Default)]
-pub struct Rooms {
+pub struct Spares {
     light_tables: Pool<Room>,
     folds: Pool<Folded>,
 }
@@ -77,7 +46,7 @@ pub struct Batch<'a, S: Simd> {
     pub light: Half<'a>,
     pub links: Links,
     pub limits: &'a Limits,
-    pub rooms: &'a Rooms,
+    pub spares: &'a Spares,
     pub joins: &'a Pool<Join<S>>,
     pub control: &'a Control,
 }
@@ -103,14 +72,14 @@ impl<S: Simd> Batch<'_, S> {
         tables.sort_by_key(|table| table.rows);
         let runs = Vec::from_iter(tables.chunk_by(|one, next| one.rows.inner == next.rows.inner));
         let table_size = self.light.layout.cells / S::LANES;
-        self.rooms.light_tables.lend(Room::default, |room| {
+        self.spares.light_tables.lend(Room::default, |room| {
             let room = room.vectors::<S>(lights.len() * table_size);
             if self.fill(&lights, room, work) >= self.limits.full_cell {
                 return None;
             }
             let light_tables = BTreeMap::from_iter(lights.into_iter().zip(room.chunks(table_size)));
             Some(work.take().sum_warming(runs.len(), |run, _work| {
-                self.rooms.folds.lend(Folded::default, |folded| {
+                self.spares.folds.lend(Folded::default, |folded| {
                     self.fold(runs[run], &light_tables, folded);
                     self.with_join(|join| self.weigh(runs[run], &folded.weights, join))
                 })

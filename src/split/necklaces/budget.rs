@@ -1,8 +1,8 @@
 //! Cuts a block into slabs whose outer lists fit in memory.
 
-use super::batch::Limits;
 use super::block::Block;
 use super::columns::outer_sets;
+use super::limits::Limits;
 use super::pattern::from_center;
 use super::rows::{Heavy, Rows, lattice, model};
 use crate::split::lattice::{Checkerboard, Color, Set};

@@ -53,12 +53,12 @@ pub fn widest(block: &Block, color: Color, parity: usize) -> i64 {
 }
 
 /// Each panel's outer column sets, but for those that cannot reach the `needed` spread.
-/// Panel 1 gets some only if it saves at least so many lanes' worth of cells.
+/// Panel 1 gets some only if the color is not crowded, and it saves so many lanes' worth of cells.
 pub fn outer_sets(
     block: &Block,
     color: Color,
     needed: i64,
-    least_saving: usize,
+    panel_saving: usize,
 ) -> [Vec<Set>; PANELS] {
     let Class { axis, heavy, crowding, .. } = *block.class;
     let all_c = own_sets(block, color, 0);
@@ -68,7 +68,7 @@ pub fn outer_sets(
     let at_the_end = Vec::from_iter(all.iter().copied().filter(|&d| axis.has_last(1, d)));
     let lanes = all_c.iter().filter(|&&c| panel_of(axis, c) == Some(1)).count();
     let is_crowded = color == heavy && crowding >= ONE_PANEL_CROWDING;
-    let pays = !is_crowded && lanes * (all.len() - at_the_end.len()) >= least_saving * all.len();
+    let pays = !is_crowded && lanes * (all.len() - at_the_end.len()) >= panel_saving * all.len();
     [all, if pays { at_the_end } else { Vec::new() }]
 }
 

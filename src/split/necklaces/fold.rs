@@ -2,7 +2,7 @@
 //!
 //! A heavy cell's weight is the sum of the light cells of all the terms that name it.
 
-use super::abreast::{ABREAST, Eight, Square, cell_at, place_of, saturating_add, transposed};
+use super::abreast::{ABREAST, Eight, Stack, cell_at, place_of, saturating_add, transposed};
 use super::block::Block;
 use super::columns::Layout;
 use super::pattern::reversed;
@@ -73,7 +73,7 @@ impl Digits {
 /// A light table, and the place of the heavy one that it weighs.
 pub type Light<'a, S> = (usize, &'a [<S as Simd>::Vector]);
 
-/// The buffers of one thread.
+/// The buffers of a fold.
 #[derive(Default)]
 pub struct Fold {
     /// The sum of each heavy table's light ones, abreast.
@@ -119,7 +119,7 @@ impl Fold {
 
 /// Sums each heavy table's light ones, and lays the sums abreast. They saturate.
 #[inline(always)]
-fn add_abreast<S: Simd>(simd: S, lights: &[Light<S>], out: &mut [Square<S>]) {
+fn add_abreast<S: Simd>(simd: S, lights: &[Light<S>], out: &mut [Stack<S>]) {
     // A batch's tables outgrow the caches.
     const LOOKAHEAD: usize = 512;
     for (place, out) in out.iter_mut().enumerate() {
@@ -155,7 +155,7 @@ fn add_links(links: &[Link], light: &[Eight], sums: &mut [Eight], weigh: impl Fn
 #[inline(always)]
 fn write_low<S: Simd>(
     simd: S,
-    sums: &[Square<S>],
+    sums: &[Stack<S>],
     first: usize,
     out: &mut [Digits; ABREAST],
 ) -> Eight {

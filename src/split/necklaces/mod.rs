@@ -13,6 +13,7 @@ mod budget;
 mod class;
 mod columns;
 mod fold;
+mod limits;
 mod necklace;
 mod pattern;
 #[cfg(test)]
@@ -29,9 +30,10 @@ use crate::board::Residue;
 use crate::plan::Plan;
 use crate::simd::Simd;
 use crate::work::Work;
-use batch::{Limits, Rooms};
+use batch::Spares;
 use block::Block;
 use class::{Bracelet, Class};
+use limits::Limits;
 use std::ops::Range;
 
 /// Each family needs a line.
@@ -64,7 +66,7 @@ pub(crate) struct Necklaces {
     board: Checkerboard,
     classes: Vec<Class>,
     cuts: Vec<Cut>,
-    rooms: Rooms,
+    spares: Spares,
 }
 
 /// The chunks that share out the necklaces of one rank of `a`, and of some bunches of `b`.
@@ -94,7 +96,7 @@ impl Plan for Necklaces {
     }
 
     fn thirds<S: Simd>(&self, simd: S, chunk: usize, work: Work) -> u128 {
-        3 * slab::count(simd, &self.block(chunk), &Limits::USUAL, &self.rooms, work)
+        3 * slab::count(simd, &self.block(chunk), &Limits::USUAL, &self.spares, work)
     }
 
     fn recount_thirds(&self, chunk: usize, work: Work) -> u128 {
@@ -158,7 +160,7 @@ impl Necklaces {
                 next_chunk += parts;
             }
         }
-        Self { board: Checkerboard::new(residue.clone()), classes, cuts, rooms: Rooms::default() }
+        Self { board: Checkerboard::new(residue.clone()), classes, cuts, spares: Spares::default() }
     }
 
     fn block(&self, chunk: usize) -> Block<'_> {

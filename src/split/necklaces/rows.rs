@@ -5,7 +5,7 @@ use super::columns::PANELS;
 use super::necklace::Necklace;
 use super::pattern::{Pattern, mirrored_shape, shape};
 use crate::simd::Simd;
-use crate::split::join::{Outer, Places, Renaming, suffix_rows};
+use crate::split::join::{Outer, Places, Purpose, Renaming, suffix_rows};
 use crate::split::lattice::{Checkerboard, Color, Lattice, Set};
 use crate::split::moments::least_column_spread;
 use crate::work::Work;
@@ -119,12 +119,12 @@ impl Lists {
         color: Color,
         tables: &BTreeSet<Rows>,
         sets: [Vec<Set>; PANELS],
-        tag: Option<u32>,
+        purpose: Purpose,
         work: &Work,
     ) -> Self {
         let board = block.board;
-        let by_leaf = color == block.class.heavy && tag.is_none();
-        let places = sets.each_ref().map(|sets| Places::new(board.columns[1].len(), sets, by_leaf));
+        let tag = purpose.tag();
+        let places = sets.each_ref().map(|sets| Places::new(board.columns[1].len(), sets, purpose));
         let outer_rows: BTreeSet<Set> = tables.iter().map(|rows| rows.outer).collect();
         let models: BTreeSet<Set> =
             outer_rows.iter().map(|&rows| model(block, color, rows)).collect();

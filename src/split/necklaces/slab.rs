@@ -8,20 +8,27 @@
 //! stage   some outer prefixes       shares the slices
 //! ```
 
-use super::batch::{Batch, Half, Limits, Rooms};
+use super::batch::{Batch, Half, Spares};
 use super::block::Block;
 use super::budget;
 use super::columns::{Layout, outer_sets, widest};
 use super::fold::Links;
+use super::limits::Limits;
 use super::rows::{Heavy, Lists, Rows, heavy_tables};
 use crate::simd::Simd;
-use crate::split::join::{tag, tile_width};
+use crate::split::join::{Purpose, tag, tile_width};
 use crate::split::lattice::Color;
 use crate::work::{Pool, Work};
 use std::collections::BTreeSet;
 
 /// The weighted sum of the block's terms.
-pub fn count<S: Simd>(simd: S, block: &Block, limits: &Limits, rooms: &Rooms, work: Work) -> u128 {
+pub fn count<S: Simd>(
+    simd: S,
+    block: &Block,
+    limits: &Limits,
+    spares: &Spares,
+    work: Work,
+) -> u128 {
     let class = block.class;
     let reach = widest(block, class.heavy, 0) + widest(block, class.heavy, 1);
     let mut tables = Vec::from_iter(block.necklaces.iter().map(|each| heavy_tables(block, each)));
@@ -33,7 +40,7 @@ pub fn count<S: Simd>(simd: S, block: &Block, limits: &Limits, rooms: &Rooms, wo
     let slabs = budget::slabs(block, &tables, needed, limits);
     work.sum_in_turn(slabs.len(), |slab, work| {
         let (slab, tables) = &slabs[slab];
-        count_slab(simd, slab, tables, needed, limits, rooms, work)
+        count_slab(simd, slab, tables, needed, limits, spares, work)
     })
 }
 
@@ -44,7 +51,7 @@ fn count_slab<S: Simd>(
     tables: &[Vec<&Heavy>],
     needed: i64,
     limits: &Limits,
-    rooms: &Rooms,
+    spares: &Spares,
     work: Work,
 ) -> u128 {
     let class = slab.class;
@@ -54,12 +61,12 @@ fn count_slab<S: Simd>(
     let heavy_rows: BTreeSet<Rows> = all_tables().map(|table| table.rows).collect();
     let light_rows: BTreeSet<Rows> =
         all_tables().flat_map(|table| &table.lights).copied().collect();
-    let lists = |color: Color, rows: &BTreeSet<Rows>, needed: i64, tag: Option<u32>| {
+    let lists = |color: Color, rows: &BTreeSet<Rows>, needed: i64, purpose: Purpose| {
         let sets = outer_sets(slab, color, needed, limits.panel_saving);
-        Lists::new::<S>(slab, color, rows, sets, tag, &work)
+        Lists::new::<S>(slab, color, rows, sets, purpose, &work)
     };
-    let heavy = lists(class.heavy, &heavy_rows, needed, tag);
-    let light = lists(class.heavy.other(), &light_rows, 0, None);
+    let heavy = lists(class.heavy, &heavy_rows, needed, Purpose::Dot { tag });
+    let light = lists(class.heavy.other(), &light_rows, 0, Purpose::FillOrCredit);
 
     let groups = slab.cut_columns(0, slab.column_sets(0).count().div_ceil(limits.group_sets));
     let joins = &Pool::new();
@@ -80,7 +87,7 @@ fn count_slab<S: Simd>(
             light,
             links,
             limits,
-            rooms,
+            spares,
             joins,
             control: work.control(),
         };

@@ -1,10 +1,10 @@
 //! The shared cells against plain search, and the weights on their own.
 
-use super::batch::Limits;
 use super::block::Block;
 use super::class::Class;
 use super::columns::{Layout, outer_sets};
 use super::fold::{Digits, Fold, Links};
+use super::limits::Limits;
 use super::necklace::{Necklace, necklaces};
 use super::pattern::{Axis, Pattern};
 use super::{Cut, Necklaces, slab};
@@ -60,7 +60,7 @@ kernel_test! { fn no_limit_changes_a_sum(simd: S) {
     ];
     for plan in [12, 13].into_iter().flat_map(plans) {
         for block in blocks(&plan) {
-            let sum = |limits| slab::count(simd, &block, limits, &plan.rooms, Work::aside(&control));
+            let sum = |limits| slab::count(simd, &block, limits, &plan.spares, Work::aside(&control));
             assert_eq!(lowered.each_ref().map(sum), [sum(&usual); 5]);
         }
     }
@@ -75,7 +75,7 @@ impl Task for Total {
     fn run<S: Simd>(self, simd: S) -> u128 {
         let limits = Limits { stage_leaves: 1, ..Limits::USUAL };
         let control = Control::new();
-        let sum = |block| slab::count(simd, &block, &limits, &self.0.rooms, Work::aside(&control));
+        let sum = |block| slab::count(simd, &block, &limits, &self.0.spares, Work::aside(&control));
         blocks(&self.0).map(sum).sum()
     }
 }
@@ -290,7 +290,7 @@ impl Task for RandomPiece {
             2 * u128::from(necklace.weight) * sums.sum::<u128>()
         };
         let sum =
-            slab::count(simd, &block, &Limits::USUAL, &plan.rooms, Work::aside(&Control::new()));
+            slab::count(simd, &block, &Limits::USUAL, &plan.spares, Work::aside(&Control::new()));
         assert_eq!(sum, block.necklaces.iter().map(by_row_sets).sum(), "n = {size}");
         sum
     }

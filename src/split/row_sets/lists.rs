@@ -3,7 +3,7 @@
 use super::patch::{Patch, RowSet};
 use crate::Control;
 use crate::simd::Simd;
-use crate::split::join::{Inner, Outer, Places, Renaming, Side, Stage, Tile, suffix_rows};
+use crate::split::join::{Inner, Outer, Places, Purpose, Renaming, Side, Stage, Tile, suffix_rows};
 use crate::split::lattice::{Checkerboard, Color};
 use crate::work::Work;
 use std::ops::Range;
@@ -53,19 +53,17 @@ pub(super) struct Lists {
 }
 
 impl Lists {
-    /// `is_dotted` says that they serve a dot product, and not a table or a credit.
     pub fn new<S: Simd>(
         simd: S,
         patch: &Patch,
         color: Color,
         outer_parity: usize,
-        tag: Option<u32>,
-        is_dotted: bool,
+        purpose: Purpose,
         work: &Work,
     ) -> Self {
         let sets = patch.column_sets(color, outer_parity, patch.columns[outer_parity].clone());
-        let by_leaf = is_dotted && tag.is_none();
-        let places = Places::new(patch.board.columns[outer_parity].len(), &sets, by_leaf);
+        let tag = purpose.tag();
+        let places = Places::new(patch.board.columns[outer_parity].len(), &sets, purpose);
         let inner_lattices = patch.lattices(color, 1 - outer_parity);
         let outer = work.map(&patch.lattices(color, outer_parity), |outer| {
             let suffix = suffix_rows::<S>(&inner_lattices[0], outer, tag.is_some());

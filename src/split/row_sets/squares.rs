@@ -9,7 +9,7 @@ use super::lists::{self, Lists};
 use super::patch::{Patch, RowSet};
 use crate::plan::Plan;
 use crate::simd::Simd;
-use crate::split::join::{Join, SPARE_WEIGHTS, Side, WEIGHT_BITS, Weights, tile_width};
+use crate::split::join::{Join, Purpose, SPARE_WEIGHTS, Side, WEIGHT_BITS, Weights, tile_width};
 use crate::split::lattice::{self, Color};
 use crate::work::{Pool, Work, lock};
 use crate::{Error, Square};
@@ -63,8 +63,9 @@ fn pass<S: Simd>(
         return 0;
     }
     let size = patch.board.residue.size;
-    let lists = work
-        .map(&COLORS, |&color| Lists::new(simd, patch, color, outer_parity, None, false, &work));
+    let lists = work.map(&COLORS, |&color| {
+        Lists::new(simd, patch, color, outer_parity, Purpose::FillOrCredit, &work)
+    });
     let all_inner = &patch.columns[1 - outer_parity];
     let width = tile_width::<S>(size, None, all_inner.len()).next_multiple_of(S::LANES);
     let buffers = Pool::new();

@@ -7,7 +7,7 @@ use super::reference;
 use super::tally::{Cells, Tally};
 use crate::Control;
 use crate::simd::Simd;
-use crate::split::join::{MAX_TILE, Tile, tag, tile_width};
+use crate::split::join::{MAX_TILE, Purpose, Tile, tag, tile_width};
 use crate::work::{Pool, Work};
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -40,9 +40,9 @@ fn count_tiles<S: Simd>(
     let tag =
         tag::<S>(size, patch.class.crowding).filter(|_| patch.board.residue.rules.families() == 2);
     let width = tile_width::<S>(size, tag, all_c.len()).next_multiple_of(S::LANES);
-    let sides = [(heavy.other(), None), (heavy, tag)];
-    let lists = work
-        .map(&sides, |&(color, tag)| Lists::new(simd, patch, color, 1, tag, color == heavy, &work));
+    let sides = [(heavy.other(), Purpose::FillOrCredit), (heavy, Purpose::Dot { tag })];
+    let lists =
+        work.map(&sides, |&(color, purpose)| Lists::new(simd, patch, color, 1, purpose, &work));
 
     // A run shares the heavy color's inner keys, and its widest row set goes first.
     let inner = |set: &RowSet| list_of(patch, set, heavy, 0);

@@ -4,7 +4,7 @@ use super::weights::{Fetch, Weights, add_matches};
 use crate::simd::{MAX_LANES, MAX_PARTIAL_COUNTS, Simd};
 use crate::split::join::deal::Packing;
 use crate::split::join::outer::{Head, MAX_FINISHES};
-use crate::split::join::sweep::{Mask, Sink, Sweep};
+use crate::split::join::sweep::{Sink, Sweep};
 use crate::split::join::tuning::Screening;
 
 /// A finish adds under 2 · 16 · 2¹⁵ to a 32-bit lane, so this many cannot overflow it.
@@ -23,8 +23,8 @@ const fn finishes_per_set(has_head: bool) -> usize {
 pub struct Weigh<'a, S: Simd> {
     pub weights: Weights<'a>,
     pub screening: &'a mut Screening,
-    /// Room for a mask of each column set. A kernel that gathers counts there leaves it all zeros.
-    pub by_set: &'a mut Vec<S::Vector>,
+    /// Room for the counts or cells of each column set. A kernel that gathers counts there leaves it all zeros.
+    pub per_set: &'a mut Vec<S::Vector>,
     pub total: u128,
 }
 
@@ -85,10 +85,10 @@ impl<S: Simd> Sink<S> for Weigh<'_, S> {
 }
 
 impl<S: Simd> Weigh<'_, S> {
-    /// A mask for each of a leaf's column sets.
-    fn room<const SLICES: usize>(&mut self, simd: S, sets: &[u16]) -> &mut [Mask<S, SLICES>] {
-        self.by_set.resize(self.by_set.len().max(SLICES * sets.len()), simd.zero());
-        &mut self.by_set.as_chunks_mut().0[..sets.len()]
+    /// A vector in each slice, for each of a leaf's column sets.
+    fn room<const SLICES: usize>(&mut self, simd: S, sets: &[u16]) -> &mut [[S::Vector; SLICES]] {
+        self.per_set.resize(self.per_set.len().max(SLICES * sets.len()), simd.zero());
+        &mut self.per_set.as_chunks_mut().0[..sets.len()]
     }
 
     /// Fetches each column set's cells first, so that a finish only counts and multiplies.
@@ -200,7 +200,7 @@ fn weigh_counts<S: Simd, const SLICES: usize, const HEAD: bool>(
     simd: S,
     sweep: &Sweep<S, SLICES>,
     weights: Weights,
-    counts: &mut [Mask<S, SLICES>],
+    counts: &mut [[S::Vector; SLICES]],
 ) -> u128 {
     let fetch = Fetch::new(simd, weights, sweep.slices);
     let mut sum = Sum::<S, SLICES>::new(simd);

@@ -50,7 +50,7 @@ impl<'a, S: Simd, const SLICES: usize> Fetch<'a, S, SLICES> {
 
     /// The weight of each lane, beside this outer column set.
     #[inline(always)]
-    pub fn cells(&self, set: u16) -> Mask<S, SLICES> {
+    pub fn cells(&self, set: u16) -> [S::Vector; SLICES] {
         let row = self.weights.row(set);
         let mut cells = self.routes;
         for (cells, &windows) in cells.iter_mut().zip(&self.windows) {
@@ -66,7 +66,7 @@ pub fn add_matches<S: Simd, const SLICES: usize>(
     simd: S,
     sums: &mut [S::Vector; SLICES],
     matches: Mask<S, SLICES>,
-    cells: &Mask<S, SLICES>,
+    cells: &[S::Vector; SLICES],
 ) {
     for slice in 0..SLICES {
         let count = simd.finish_count16(simd.start_count(matches[slice]));

@@ -5,7 +5,7 @@ use crate::Control;
 use crate::bits::low_bits;
 use crate::simd::Simd;
 use crate::simd::tests::kernel_test;
-use crate::split::join::{Inner, MAX_TILE, Outer, Places, Renaming, Side, Stage};
+use crate::split::join::{Inner, MAX_TILE, Outer, Places, Purpose, Renaming, Side, Stage};
 use crate::split::lattice::{Lattice, Row, Set};
 
 /// Queens that share no diagonal, so that k of them have k! placements on any column set.
@@ -20,8 +20,7 @@ fn peaceful(rows: usize, width: usize, first_bit: usize) -> (Lattice, Vec<Set>) 
 fn dot_is_exact<S: Simd>(simd: S, inner_rows: [usize; 2], outer_rows: usize, width: usize) -> bool {
     let control = Control::new();
     let (outer, sets) = peaceful(outer_rows, width, 16);
-    let list = |by_leaf| Outer::new(&outer, 5, &Places::new(width, &sets, by_leaf), &control);
-    let [plain, by_leaf] = [false, true].map(list);
+    let list = |purpose| Outer::new(&outer, 5, &Places::new(width, &sets, purpose), &control);
     let tile = |rows, tag| {
         let (lattice, sets) = peaceful(rows, 9, 0);
         Inner::new(simd, lattice, 6).tile(simd, &sets[..2], tag)
@@ -34,14 +33,14 @@ fn dot_is_exact<S: Simd>(simd: S, inner_rows: [usize; 2], outer_rows: usize, wid
         let cells = Cells {
             light: Side {
                 inner: &light,
-                outer: &plain,
+                outer: &list(Purpose::FillOrCredit),
                 stage: Stage::ALL,
                 renaming: &Renaming::NONE,
                 control: &control,
             },
             heavy: Side {
                 inner: &heavy,
-                outer: if tag.is_some() { &plain } else { &by_leaf },
+                outer: &list(Purpose::Dot { tag }),
                 stage: Stage::ALL,
                 renaming: &Renaming::NONE,
                 control: &control,
