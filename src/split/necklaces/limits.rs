@@ -24,7 +24,7 @@ pub struct Limits {
 
 impl Limits {
     pub const USUAL: Self = Self {
-        slab_placements: 56e6,
+        slab_placements: 48e6,
         group_sets: 320,
         panel_saving: 10,
         batch_bytes: 24 << 20,

@@ -39,6 +39,10 @@ use std::ops::Range;
 /// Each family needs a line.
 const MIN_SIZE: usize = 2;
 
+/// A larger board's chunks last long enough to pay for fresh memory, and one chunk's peak must not
+/// add to the next one's.
+const MAX_SIZE_WITH_SPARES: usize = 25;
+
 /// The most bunches of `b` in a chunk, since each has lists of its own. Stored ledgers depend on it.
 const MAX_BUNCHES: usize = 8;
 
@@ -96,7 +100,9 @@ impl Plan for Necklaces {
     }
 
     fn thirds<S: Simd>(&self, simd: S, chunk: usize, work: Work) -> u128 {
-        3 * slab::count(simd, &self.block(chunk), &Limits::USUAL, &self.spares, work)
+        let has_short_chunks = self.board.residue.size <= MAX_SIZE_WITH_SPARES;
+        let spares = if has_short_chunks { &self.spares } else { &Spares::default() };
+        3 * slab::count(simd, &self.block(chunk), &Limits::USUAL, spares, work)
     }
 
     fn recount_thirds(&self, chunk: usize, work: Work) -> u128 {
