@@ -36,7 +36,7 @@ def gains() -> None:
 def shares() -> None:
     """Whole counts are too slow, so each side counts three shards of its own scheme."""
     rows = []
-    for size, count in [(21, 3), (22, 24), (23, 120), (24, 450), (25, 2400)]:
+    for size, count in [(21, 3), (22, 24), (24, 450), (25, 2400)]:
         row: list[object] = [size, f"1/{count // 3}"]
         for kernel in kernels():
             old = new = 0.0
