@@ -81,8 +81,19 @@ pub enum Error {
         /// The place and the cause.
         message: String,
     },
-    /// The parts of a count do not add up to a possible total.
-    #[error("the parts of the count fail a divisibility check, so one of them is wrong")]
+    /// A subtotal was given to another job than its own, or for another chunk.
+    #[error("the subtotal given for chunk {chunk} {cause}: count that chunk with this job")]
+    #[non_exhaustive]
+    StraySubtotal {
+        /// The chunk that it was given for.
+        chunk: usize,
+        /// Where it comes from instead.
+        cause: String,
+    },
+    /// Two subtotals of one chunk differ, or the parts of a count add up to no possible total.
+    #[error(
+        "the subtotals disagree: two for one chunk differ, or together they make no possible total; count them again"
+    )]
     Inconsistent,
     /// The count or search was cancelled through its [`Control`](crate::Control).
     #[error("the count was cancelled")]

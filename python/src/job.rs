@@ -74,11 +74,15 @@ impl Job {
         Ok((chunk.0, subtotal.to_string()))
     }
 
-    /// The count, from what `count_chunk` returned. A missing chunk is a ValueError.
+    /// The count, from what `count_chunk` returned. A missing chunk is a ValueError, and so is a
+    /// subtotal of another job or chunk.
     fn sum(&self, subtotals: &Bound<PyAny>) -> PyResult<u128> {
         let read = |item: PyResult<Bound<PyAny>>| {
-            let (Whole(chunk), text): (Whole<usize>, String) = item?.extract()?;
-            Ok((chunk, text.parse().map_err(refusal)?))
+            // JSON turns a tuple into a list, and a key into a string.
+            let [chunk, text]: [Bound<PyAny>; 2] = item?.extract()?;
+            let key = chunk.extract::<String>().ok().and_then(|key| key.parse().ok());
+            let Whole(chunk) = key.map_or_else(|| chunk.extract(), |key| Ok(Whole(key)))?;
+            Ok((chunk, text.extract::<String>()?.parse().map_err(refusal)?))
         };
         let subtotals: Vec<_> = subtotals.try_iter()?.map(read).collect::<PyResult<_>>()?;
         let count = self.job.sum(subtotals).map_err(refusal)?;

@@ -1,5 +1,6 @@
 import doctest
 import itertools
+import json
 import os
 import pickle
 import signal
@@ -74,6 +75,16 @@ def test_a_job_and_its_subtotals_pickle():
     assert (copy.scheme, job.sum(subtotals)) == ("row-sets-1", 1787)
     with pytest.raises(ValueError, match="chunk 0 has no subtotal"):
         job.sum(subtotals[1:])
+
+
+def test_subtotals_survive_json_and_still_know_their_job():
+    job, other = Job(12, scheme="necklaces-1"), Job(12, scheme="row-sets-1")
+    subtotals = [job.count_chunk(chunk) for chunk in job.chunks]
+    assert job.sum(json.loads(json.dumps(subtotals))) == 14200
+    assert job.sum(json.loads(json.dumps(dict(subtotals))).items()) == 14200
+    assert job.sum((chunk, text.split(" chunk=")[0]) for chunk, text in subtotals) == 14200
+    with pytest.raises(ValueError, match="by the scheme row-sets-1, not necklaces-1"):
+        job.sum(json.loads(json.dumps([other.count_chunk(0), *subtotals[1:]])))
 
 
 def test_a_count_spreads_over_processes():

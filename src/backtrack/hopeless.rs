@@ -10,17 +10,28 @@ use crate::rules::{Rule, with_rule};
 const FEW_QUEENS: usize = 12;
 /// The rounds of scaling between two looks at the bound.
 const ROUNDS: usize = 16;
-/// Far more than rounding can add to a sum of a few hundred logarithms.
-const MARGIN: f64 = 1e-6;
+/// A line's weight is the logarithm of its factor, in whole units of one over this.
+const UNITS: f64 = 1e9;
 /// Loads that miss their aims by less than this in all show that no proof is coming.
 const SETTLED: f64 = 0.02;
 
 /// If so, it surely has no solution. If not, it may still have none.
 pub(crate) fn is_hopeless(residue: &Residue) -> bool {
+    why_hopeless(residue).is_some()
+}
+
+/// The argument that it has no solution, if one holds. Each is checked in whole numbers.
+pub(crate) fn why_hopeless(residue: &Residue) -> Option<&'static str> {
     let is_worth_scaling = residue.queens_left() > FEW_QUEENS && !residue.is_empty_board();
-    with_rule!(residue.rules, R => R::rules_out(residue.size))
-        || !has_matching(residue)
-        || is_worth_scaling && Scaling::new(residue).overloads_a_line()
+    if with_rule!(residue.rules, R => R::rules_out(residue.size)) {
+        Some("by Pólya's theorem, a torus of this size has no solution")
+    } else if !has_matching(residue) {
+        Some("some columns have too few open rows between them")
+    } else if is_worth_scaling && Scaling::new(residue).overloads_a_line() {
+        Some("weights on the lines, checked in whole numbers, show that the queens cannot fit")
+    } else {
+        None
+    }
 }
 
 /// Whether the free columns can each get a row of their own, diagonals aside.
@@ -95,9 +106,11 @@ impl Scaling {
                     .sum();
             }
             fractions = self.fractions();
-            let slack = self.slack(&fractions);
-            if !slack.is_finite() || slack < -MARGIN || missed < SETTLED {
-                return slack.is_finite() && slack < -MARGIN;
+            if is_certificate(&self.squares, &self.weights()) {
+                return true;
+            }
+            if missed < SETTLED || !missed.is_finite() {
+                return false;
             }
         }
         false
@@ -125,28 +138,62 @@ impl Scaling {
         missed
     }
 
-    /// A solution's fractions multiply to at least the product of all factors, and to at most that
-    /// of each column's greatest. This is the logarithm of the second over the first.
-    fn slack(&self, fractions: &[f64]) -> f64 {
-        let mut greatest = [0.0f64; 64];
-        for (lines, &fraction) in self.squares.iter().zip(fractions) {
-            let column = usize::from(lines[COLUMNS]);
-            greatest[column] = greatest[column].max(fraction);
-        }
-        // Far from 1 a product could have lost digits, and then it proves nothing.
-        let is_sound =
-            self.factors.as_flattened().iter().all(|factor| (1e-70..1e70).contains(factor));
-        let most: f64 =
-            greatest.iter().filter(|&&fraction| fraction > 0.0).map(|fraction| fraction.ln()).sum();
-        let least: f64 = self.factors.as_flattened().iter().map(|factor| factor.ln()).sum();
-        if is_sound { most - least } else { f64::NAN }
+    /// Rounding can only spoil a certificate, never forge one.
+    fn weights(&self) -> Vec<[i64; 256]> {
+        let weight = |factor: f64| (factor.ln() * UNITS) as i64;
+        self.factors.iter().map(|factors| factors.map(weight)).collect()
     }
+}
+
+/// Whether weights on the lines prove that no solution exists. Any whole numbers may be tried.
+///
+/// A queen weighs as much as her lines. A solution uses each free column and row once, and each
+/// diagonal at most once, so it weighs at least `least`. It also weighs at most `most`, the sum of
+/// each column's heaviest square. Every free column and row must have an open square.
+fn is_certificate(squares: &[[u8; 4]], weights: &[[i64; 256]]) -> bool {
+    let mut heaviest = [None; 64];
+    let mut is_used = [[false; 256]; 4];
+    for lines in squares {
+        let mut weight = 0;
+        for (family, weights) in weights.iter().enumerate() {
+            is_used[family][usize::from(lines[family])] = true;
+            weight += i128::from(weights[usize::from(lines[family])]);
+        }
+        let column = &mut heaviest[usize::from(lines[COLUMNS])];
+        *column = Some(weight).max(*column);
+    }
+    let mut least = 0;
+    for (family, weights) in weights.iter().enumerate() {
+        for (&weight, _) in weights.iter().zip(is_used[family]).filter(|&(_, is_used)| is_used) {
+            least += i128::from(if family > ROWS { weight.min(0) } else { weight });
+        }
+    }
+    let most: i128 = heaviest.into_iter().flatten().sum();
+    most < least
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::{Board, Control, Rules, solve_from_seed};
+
+    #[test]
+    fn no_weights_at_all_certify_a_board_with_a_solution() {
+        let (squares, mut random) =
+            (Scaling::new(&Residue::empty(5)).squares, fastrand::Rng::with_seed(1));
+        for bound in [1, 3, i64::MAX].repeat(1000) {
+            let weights = [(); 4].map(|()| [(); 256].map(|()| random.i64(-bound..=bound)));
+            assert!(!is_certificate(&squares, &weights));
+        }
+    }
+
+    #[test]
+    fn two_queens_confined_to_one_diagonal_have_a_certificate() {
+        let mut weights = [[0; 256]; 4];
+        weights[2][7] = -1;
+        assert!(is_certificate(&[[0, 0, 7, 0], [1, 1, 7, 2]], &weights));
+        assert!(!is_certificate(&[[0, 0, 7, 0], [1, 1, 8, 2]], &weights));
+    }
 
     /// The sparser boards have little but that one solution, so the bound is met or nearly so.
     #[test]

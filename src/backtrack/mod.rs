@@ -21,7 +21,7 @@ mod tree;
 mod turns;
 
 pub(crate) use cost::guess_cost;
-pub(crate) use hopeless::is_hopeless;
+pub(crate) use hopeless::{is_hopeless, why_hopeless};
 pub use list::{Solutions, solutions};
 pub use plain::nodes_by_depth;
 pub(crate) use prefix::Prefix;

@@ -4,6 +4,7 @@ use crate::bits::{bits, low_bits};
 use crate::board::Residue;
 use crate::work::Work;
 use crate::{Square, Turn};
+use std::cmp::Ordering;
 
 /// A search of this many pairs or quadruples of queens is short, and its count fits a `u64`.
 const PIECE_STEPS: usize = 9;
@@ -72,18 +73,43 @@ pub(crate) fn half_turn_parts(size: usize) -> usize {
     (size / 2).pow(2).max(1)
 }
 
-/// Part of the solutions fixed by a half turn.
+/// The row of the innermost column's queen, the column of the innermost row's, and how many
+/// images each such solution stands for.
 ///
 /// Take the innermost column right of the center, and the innermost row above it. A mirror
 /// puts that column's queen above the center, and a transposition puts her no further out than
 /// that row's queen. A part fixes how far out each of the two stands.
-pub(crate) fn half_turn_part(size: usize, part: usize, work: Work) -> u128 {
+fn part_lines(size: usize, part: usize) -> (usize, usize, u128) {
+    let (half, first) = (size / 2, size.div_ceil(2));
+    let (row, column) = (first + part / half, first + part % half);
+    let images = match column.cmp(&row) {
+        Ordering::Less => 0,
+        Ordering::Equal => 2,
+        Ordering::Greater => 4,
+    };
+    (row, column, images)
+}
+
+/// The same as [`half_turn_part`], by a search that shares nothing with it.
+pub(super) fn recount_half_turn_part(size: usize, part: usize, work: Work) -> u128 {
     if size < 2 {
         return 1;
     }
-    let (half, first) = (size / 2, size.div_ceil(2));
-    let (row, column) = (first + part / half, first + part % half);
-    if row == first || column < row {
+    let (first, (row, column, images)) = (size.div_ceil(2), part_lines(size, part));
+    let opened = with_images(&Residue::empty(size), Square::new(first, row), Turn::Half);
+    let place = |row: usize| with_images(opened.as_ref()?, Square::new(column, row), Turn::Half);
+    let starts = Vec::from_iter([first, size / 2 - 1].into_iter().filter_map(place));
+    let starts = if images > 0 { &starts[..] } else { &[] };
+    images * work.sum(starts.len(), |start, work| by_search(&starts[start], Turn::Half, work))
+}
+
+/// Part of the solutions fixed by a half turn.
+pub(super) fn half_turn_part(size: usize, part: usize, work: Work) -> u128 {
+    if size < 2 {
+        return 1;
+    }
+    let (half, first, (row, column, images)) = (size / 2, size.div_ceil(2), part_lines(size, part));
+    if row == first || images == 0 {
         return 0;
     }
     let innermost_rows = 1 << first | 1 << (half - 1);
@@ -96,7 +122,6 @@ pub(crate) fn half_turn_part(size: usize, part: usize, work: Work) -> u128 {
         allowed & !HalfTurn::never_open(size, at)
     });
     let start = HalfTurn { size, column: first, free_rows: low_bits(size), rising: 0, falling: 0 };
-    let images = if column == row { 2 } else { 4 };
     images * start.count_in_parallel(&open.collect::<Vec<_>>(), work)
 }
 
@@ -179,4 +204,27 @@ pub(crate) fn by_search(residue: &Residue, turn: Turn, work: Work) -> u128 {
     let work =
         if residue.queens_left() > 2 * PIECE_STEPS { work } else { Work::aside(work.control()) };
     work.sum(children.len(), |child, work| by_search(&children[child], turn, work))
+}
+
+/// The same for an empty board with `queens` on it, by testing each pair. It audits [`by_search`].
+pub(crate) fn by_textbook(empty: &Residue, queens: &[Square], turn: Turn, work: Work) -> u128 {
+    let Residue { size, rules, .. } = *empty;
+    let is_free = |column: &usize| queens.iter().all(|queen| queen.column != *column);
+    let Some(column) = (0..size).find(is_free) else { return 1 };
+    let turned = |Square { column, row }: Square| match turn {
+        Turn::Half => Square::new(size - 1 - column, size - 1 - row),
+        Turn::Quarter => Square::new(row, size - 1 - column),
+    };
+    let work = if queens.len() < 8 { work } else { Work::aside(work.control()) };
+    work.sum(size, |row, work| {
+        let (first, mut all) = (Square::new(column, row), queens.to_vec());
+        let next = |&queen: &Square| Some(turned(queen)).filter(|&image| image != first);
+        for queen in std::iter::successors(Some(first), next) {
+            if all.iter().any(|&other| rules.attack(queen, other, size)) {
+                return 0;
+            }
+            all.push(queen);
+        }
+        by_textbook(empty, &all, turn, work)
+    })
 }

@@ -28,13 +28,16 @@ impl Plan for HalfTurnParts {
     }
 
     fn thirds<S: Simd>(&self, _simd: S, chunk: usize, work: Work) -> u128 {
-        self.recount_thirds(chunk, work)
+        3 * match self.0.rules {
+            Rules::Queens => symmetric::half_turn_part(self.0.size, chunk, work),
+            _ => symmetric::by_search(&self.0, Turn::Half, work),
+        }
     }
 
     fn recount_thirds(&self, chunk: usize, work: Work) -> u128 {
         3 * match self.0.rules {
-            Rules::Queens => symmetric::half_turn_part(self.0.size, chunk, work),
-            _ => symmetric::by_search(&self.0, Turn::Half, work),
+            Rules::Queens => symmetric::recount_half_turn_part(self.0.size, chunk, work),
+            _ => symmetric::by_textbook(&self.0, &[], Turn::Half, work),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A count as numbered chunks, each a set of solutions that any kernel can recount.
 
+use super::label::Label;
 use super::scheme::AnyPlan;
 use super::{Count, Counter, Engine, Scheme, Subtotal};
 use crate::backtrack::{self, symmetric};
@@ -33,15 +34,14 @@ const TINY: usize = 10;
 /// # Ok::<(), queencount::Error>(())
 /// ```
 pub struct Job {
-    scheme: Scheme,
+    label: Label,
     plan: Box<dyn AnyPlan>,
     /// The chunks that a distinct count adds for the half turn.
     half_turn: Option<Box<dyn AnyPlan>>,
     kernel: Kernel,
     pub(super) residue: Residue,
     pub(super) distinct: bool,
-    /// It is known to have no solution, so every chunk is 0.
-    hopeless: bool,
+    proof_of_zero: Option<&'static str>,
 }
 
 /// A chunk that [`Job::run`] counted to its end.
@@ -67,29 +67,43 @@ impl Job {
         let definition = scheme.definition();
         let by_burnside = counter.distinct && !definition.takes_census;
         Ok(Self {
-            scheme,
+            label: Label::new(scheme, residue, counter.symmetry, counter.distinct),
             plan: (definition.plan)(residue, counter.symmetry),
             half_turn: by_burnside.then(|| (definition.half_turn)(residue, counter.symmetry)),
             kernel,
             residue: residue.clone(),
             distinct: counter.distinct,
-            hopeless: backtrack::is_hopeless(residue),
+            proof_of_zero: backtrack::why_hopeless(residue),
         })
     }
 
     /// The rule that numbers its chunks and gives their values.
     pub fn scheme(&self) -> Scheme {
-        self.scheme
+        self.label.scheme
     }
 
     /// The engine that it runs on, never [`Engine::Auto`].
     pub fn engine(&self) -> Engine {
-        self.scheme.engine()
+        self.scheme().engine()
     }
 
     /// The kernel that it runs on, never [`Kernel::Auto`].
     pub fn kernel(&self) -> Kernel {
         self.kernel
+    }
+
+    /// Why the board has no solution, if a short proof shows that. Every chunk is then 0, and
+    /// no scheme runs.
+    ///
+    /// ```
+    /// use queencount::{Board, Counter, Job, Rules};
+    ///
+    /// let job = Job::new(&Counter::new(), &Board::with_rules(30, Rules::Torus)?)?;
+    /// assert!(job.proof_of_zero().is_some_and(|proof| proof.contains("Pólya")));
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    pub fn proof_of_zero(&self) -> Option<&'static str> {
+        self.proof_of_zero
     }
 
     /// Whether it uses the caller's rayon pool. A tiny job stays on the calling thread.
@@ -100,7 +114,7 @@ impl Job {
     /// The bytes that each thread may need. It is a generous guess from measured peaks.
     pub fn memory_per_thread(&self) -> u64 {
         let megabytes = match (self.engine(), self.residue.queens_left()) {
-            (Engine::Split, size) if self.scheme.definition().fixed_by.is_some() => {
+            (Engine::Split, size) if self.scheme().definition().fixed_by.is_some() => {
                 4 + (8 << (size / 2) >> 20)
             }
             (Engine::Backtrack, _) => 2,
@@ -126,6 +140,9 @@ impl Job {
 
     /// Counts every chunk, as part of a larger work.
     pub(crate) fn count_within(&self, work: Work) -> Result<Count, Error> {
+        if self.proof_of_zero.is_some() {
+            return work.control().unless_cancelled(()).and(self.finish(Subtotal::ZERO));
+        }
         let sum = Mutex::new(Subtotal::ZERO);
         self.run_within(Vec::from_iter(0..self.chunks()), work, &|finished| {
             let mut sum = lock(&sum);
@@ -192,7 +209,8 @@ impl Job {
     /// Adds up the subtotals, each given with its chunk's number, in any order.
     ///
     /// It never gives a partial sum: a chunk left out is [`Error::MissingChunk`]. A chunk given
-    /// twice counts once, and is [`Error::Inconsistent`] if the two differ.
+    /// twice counts once, and is [`Error::Inconsistent`] if the two differ. A subtotal of another
+    /// job or chunk is [`Error::StraySubtotal`].
     ///
     /// ```
     /// use queencount::{Board, Counter, Error, Job};
@@ -208,8 +226,14 @@ impl Job {
         let mut by_chunk = vec![None; self.chunks()];
         for (chunk, subtotal) in subtotals {
             self.check(chunk)?;
+            let (label, own_chunk) = subtotal.source.unwrap_or((self.label, chunk));
+            self.label.check(label, chunk)?;
             if *by_chunk[chunk].get_or_insert(subtotal) != subtotal {
                 return Err(Error::Inconsistent);
+            }
+            if own_chunk != chunk {
+                let cause = format!("is that of chunk {own_chunk}");
+                return Err(Error::StraySubtotal { chunk, cause });
             }
         }
         let mut sum = Subtotal::ZERO;
@@ -244,12 +268,11 @@ impl Job {
     }
 
     /// Without a kernel it recounts on the scalar path.
-    pub(super) fn subtotal(
-        &self,
-        chunk: usize,
-        kernel: Option<Kernel>,
-        mut work: Work,
-    ) -> Subtotal {
+    pub(super) fn subtotal(&self, chunk: usize, kernel: Option<Kernel>, work: Work) -> Subtotal {
+        Subtotal { source: Some((self.label, chunk)), ..self.value(chunk, kernel, work) }
+    }
+
+    fn value(&self, chunk: usize, kernel: Option<Kernel>, mut work: Work) -> Subtotal {
         let zero = Subtotal::ZERO;
         if let Some(half_turn) = &self.half_turn
             && let Some(turn_chunk) = chunk.checked_sub(self.plan.chunks())
@@ -261,6 +284,9 @@ impl Job {
                         ..zero
                     };
                 }
+                None if kernel.is_none() => {
+                    symmetric::by_textbook(&self.residue, &[], Turn::Quarter, work)
+                }
                 None if self.residue.is_classic() => {
                     symmetric::quarter_turn(self.residue.size, work)
                 }
@@ -268,14 +294,14 @@ impl Job {
             };
             return Subtotal { quarter_turn, ..zero };
         }
-        if self.hopeless {
+        if self.proof_of_zero.is_some() {
             return zero;
         }
         if self.distinct
             && let Some(census) = self.plan.census(chunk, kernel, &mut work)
         {
             let Census { solutions, half_turn, quarter_turn } = census;
-            return Subtotal { thirds: 3 * solutions, half_turn, quarter_turn };
+            return Subtotal { thirds: 3 * solutions, half_turn, quarter_turn, ..zero };
         }
         Subtotal { thirds: self.plan.thirds(chunk, kernel, work), ..zero }
     }
@@ -285,7 +311,7 @@ impl fmt::Debug for Job {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Job")
             .field("size", &self.residue.size)
-            .field("scheme", &self.scheme)
+            .field("scheme", &self.scheme())
             .field("chunks", &self.chunks())
             .finish_non_exhaustive()
     }

@@ -3,6 +3,7 @@
 mod choice;
 mod engine;
 mod job;
+mod label;
 mod sample;
 mod scheme;
 mod subtotal;

@@ -1,18 +1,27 @@
 //! Sums of chunks, and the checks that turn a whole one into a count.
 
+use super::label::Label;
 use crate::Error;
+use std::hash::{Hash, Hasher};
 use std::{fmt, str::FromStr};
 
 /// The value of one chunk of a [`Job`](crate::Job). Only the sum of all of them is a count.
 ///
-/// Its text is how to send or store it, and reads back in every later release.
+/// It knows its job and its chunk, so that [`Job::sum`](crate::Job::sum) can refuse a stray one.
+/// Its text is how to send or store it, and reads back in every later release. `{:#}` prints the
+/// value alone, which reads back as a subtotal that any job takes on trust. Two are equal if their
+/// values are.
 ///
 /// ```
-/// let subtotal: queencount::Subtotal = "thirds=276 half=4 quarter=0".parse()?;
-/// assert_eq!(subtotal.to_string(), "thirds=276 half=4 quarter=0");
+/// use queencount::{Board, Control, Counter, Job, Subtotal};
+///
+/// let job = Job::new(&Counter::new().scheme("openings-1".parse()?), &Board::new(8)?)?;
+/// let subtotal = job.count_chunk(0, &Control::new())?;
+/// assert!(subtotal.to_string().starts_with("thirds=12 half=0 quarter=0 chunk=0 n=8 scheme="));
+/// assert_eq!("thirds=12 half=0 quarter=0".parse::<Subtotal>()?, subtotal);
 /// # Ok::<(), queencount::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub struct Subtotal {
     /// Three times the weighted solutions, since weights of 8/3 arise.
     pub(super) thirds: u128,
@@ -20,10 +29,30 @@ pub struct Subtotal {
     pub(super) half_turn: u128,
     /// The solutions fixed by a quarter turn, where distinct ones are counted.
     pub(super) quarter_turn: u128,
+    /// Its job and its chunk, unless it was read from its value alone.
+    pub(super) source: Option<(Label, usize)>,
+}
+
+impl PartialEq for Subtotal {
+    fn eq(&self, other: &Self) -> bool {
+        self.value() == other.value()
+    }
+}
+
+impl Eq for Subtotal {}
+
+impl Hash for Subtotal {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.value().hash(hasher);
+    }
 }
 
 impl Subtotal {
-    pub(super) const ZERO: Self = Self { thirds: 0, half_turn: 0, quarter_turn: 0 };
+    pub(super) const ZERO: Self = Self { thirds: 0, half_turn: 0, quarter_turn: 0, source: None };
+
+    fn value(&self) -> [u128; 3] {
+        [self.thirds, self.half_turn, self.quarter_turn]
+    }
 
     /// A sum too large for `u128` sticks at its maximum, which [`Self::total`] refuses.
     #[must_use]
@@ -32,6 +61,7 @@ impl Subtotal {
             thirds: self.thirds.saturating_add(other.thirds),
             half_turn: self.half_turn.saturating_add(other.half_turn),
             quarter_turn: self.quarter_turn.saturating_add(other.quarter_turn),
+            source: None,
         }
     }
 
@@ -56,7 +86,12 @@ impl Subtotal {
 
 impl fmt::Display for Subtotal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "thirds={} half={} quarter={}", self.thirds, self.half_turn, self.quarter_turn)
+        write!(f, "thirds={} half={} quarter={}", self.thirds, self.half_turn, self.quarter_turn)?;
+        let Some((Label { size, scheme, digest }, chunk)) = self.source.filter(|_| !f.alternate())
+        else {
+            return Ok(());
+        };
+        write!(f, " chunk={chunk} n={size} scheme={scheme} job={digest:016x}")
     }
 }
 
@@ -64,20 +99,26 @@ impl FromStr for Subtotal {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let mut words = text.split_whitespace();
-        let numbers = ["thirds=", "half=", "quarter="]
-            .map(|key| words.next()?.strip_prefix(key)?.parse::<u128>().ok());
-        match (numbers, words.next()) {
-            ([Some(thirds), Some(half_turn), Some(quarter_turn)], None) => {
-                Ok(Self { thirds, half_turn, quarter_turn })
-            }
-            _ => Err(Error::Parse {
-                message: "that is not a subtotal: give one as it prints, such as \
-                          thirds=276 half=4 quarter=0"
-                    .into(),
-            }),
-        }
+        parse(text).ok_or_else(|| Error::Parse {
+            message: "that is not a subtotal: give the whole of one, as it prints".into(),
+        })
     }
+}
+
+fn parse(text: &str) -> Option<Subtotal> {
+    let mut words = text.split_whitespace();
+    let is_bare = words.clone().count() == 3;
+    let mut field = |key: &str| words.next()?.strip_prefix(key)?.strip_prefix('=');
+    let [thirds, half, quarter] = ["thirds", "half", "quarter"].map(|key| field(key)?.parse().ok());
+    let mut source = None;
+    if !is_bare {
+        let (chunk, size) = (field("chunk")?.parse().ok()?, field("n")?.parse().ok()?);
+        let scheme = field("scheme")?.parse().ok()?;
+        let digest = u64::from_str_radix(field("job")?, 16).ok()?;
+        source = Some((Label { size, scheme, digest }, chunk));
+    }
+    let subtotal = Subtotal { thirds: thirds?, half_turn: half?, quarter_turn: quarter?, source };
+    words.next().is_none().then_some(subtotal)
 }
 
 fn exact_share(whole: Option<u128>, parts: u128) -> Result<u128, Error> {

@@ -40,6 +40,56 @@ fn a_sum_refuses_a_missing_a_foreign_or_a_contradicted_chunk() {
 }
 
 #[test]
+fn a_sum_refuses_a_subtotal_of_another_job_or_chunk_and_says_which() {
+    let job = |size, scheme: &str, counter: Counter, blocked: Option<&str>| {
+        let mut board = Board::new(size).unwrap();
+        blocked.into_iter().for_each(|square| board.block(square.parse().unwrap()).unwrap());
+        Job::new(&counter.scheme(scheme.parse().unwrap()), &board).unwrap()
+    };
+    let own = job(10, "row-sets-1", Counter::new(), None);
+    let all = subtotals(&own);
+    for (other, chunk, cause) in [
+        (&job(10, "necklaces-1", Counter::new(), None), 0, "scheme necklaces-1, not row-sets-1"),
+        (&job(11, "row-sets-1", Counter::new(), None), 0, "n = 11, not 10"),
+        (&job(10, "row-sets-1", Counter::new(), Some("a1")), 0, "another board"),
+        (&job(10, "row-sets-1", Counter::new().distinct(true), None), 0, "distinct"),
+        (&job(10, "row-sets-1", Counter::new().symmetry(false), None), 0, "symmetry"),
+        (&own, 1, "is that of chunk 1"),
+    ] {
+        let stray = other.count_chunk(chunk, &Control::new()).unwrap().to_string().parse().unwrap();
+        let error = own.sum([(0, stray)].into_iter().chain(all[1..].to_vec())).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn the_stored_subtotals_of_each_release_still_sum() {
+    let counter = Counter::new().scheme("openings-1".parse().unwrap());
+    let job = Job::new(&counter, &Board::new(5).unwrap()).unwrap();
+    for stored in
+        [include_str!("../fixtures/subtotals-v1.txt"), include_str!("../fixtures/subtotals-v2.txt")]
+    {
+        let subtotals = stored.lines().map(|line| line.parse().unwrap());
+        assert_eq!(job.sum(subtotals.enumerate()).unwrap().total(), 10);
+    }
+}
+
+#[test]
+fn the_searches_for_turned_solutions_recount_alike_by_other_code() {
+    let jobs = (0..=13).flat_map(|size| {
+        let parts = Counter::new().fixed_by(Turn::Half).engine(Engine::Backtrack);
+        let distinct = Counter::new().distinct(true).scheme("openings-1".parse().unwrap());
+        [(parts, Rules::Queens), (distinct, Rules::Superqueens)]
+            .map(|(counter, rules)| Job::new(&counter, &Board::with_rules(size, rules).unwrap()))
+    });
+    for job in jobs.map(Result::unwrap) {
+        for (chunk, subtotal) in subtotals(&job) {
+            assert_eq!(job.recount_chunk(chunk, &Control::new()), Ok(subtotal), "{job:?}");
+        }
+    }
+}
+
+#[test]
 fn a_chunk_past_the_last_is_an_error_everywhere() {
     let job = Job::new(&Counter::new(), &Board::new(8).unwrap()).unwrap();
     let (chunk, control) = (job.chunks(), Control::new());

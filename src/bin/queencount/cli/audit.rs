@@ -20,7 +20,8 @@ use std::time::Instant;
 #[command(after_help = "Example:
   queencount audit all.ledger --sample 20 --seed 1
 
-A recount takes 10 to 100 times as long as the chunk did. It exits 1 on a difference.
+A recount takes 10 to 100 times as long as the chunk did. It exits 1 on a difference,
+on work lost to a damaged line, or with no chunk to recount.
 To confirm a whole total, `queencount confirm` is cheaper and rules out more.")]
 pub struct Args {
     /// The ledger, whole or in part
@@ -57,39 +58,62 @@ impl Args {
         let job = ledger.header.spec.job().with_context(|| self.ledger.display().to_string())?;
         ledger.warnings.iter().for_each(note);
         let seed = self.seed.unwrap_or_else(random_seed);
-        let chosen = self.choose(&ledger, seed)?;
+        let proof = job.proof_of_zero();
+        let chosen = match proof {
+            // Every record is compared with the proof's 0, and a recount would add nothing.
+            Some(_) => ledger.count(&job).map(|_| Vec::new())?,
+            None => self.choose(&ledger, seed)?,
+        };
         let pool = self.threads.pool()?;
         self.announce(&chosen, ledger.header.spec.board.size(), pool.current_num_threads());
         let (recounted, differences) = self.recount(&job, &chosen, &pool)?;
 
         let (audited, recorded, chunks) = (recounted.len(), ledger.recorded().len(), job.chunks());
-        let is_fair = self.chunk.is_empty() && differences.is_empty();
+        let damaged = units::counted(ledger.damaged.len(), "damaged line");
+        let fault = if !differences.is_empty() {
+            let wrong = units::counted(differences.len(), "chunk");
+            Some(format!(
+                "the ledger is wrong in {wrong}: delete each one's line, and resume the count"
+            ))
+        } else if !ledger.damaged.is_empty()
+            && !ledger.missing(&job, ledger.header.shard).is_empty()
+        {
+            Some(format!("the ledger has {damaged}, and lacks chunks: resume the count"))
+        } else {
+            (audited == 0 && proof.is_none())
+                .then(|| "the ledger has no finished chunk to audit".into())
+        };
+        let is_fair = self.chunk.is_empty() && differences.is_empty() && audited > 0;
         let unseen = is_fair.then(|| most_unseen(audited, recorded));
-        let printed = print(match self.format {
-            TextOrJson::Json => {
+        let printed = print(match (self.format, proof) {
+            (TextOrJson::Json, _) => {
                 let mut fields = record! {
                     "audited": audited, "recorded": recorded, "chunks": chunks, "seed": seed,
-                    "differences": differences, "ok": differences.is_empty(), "recounted": recounted,
+                    "differences": differences, "ok": fault.is_none(), "recounted": recounted,
                     "most_wrong_unseen": unseen, "ledger_sha256": ledger.sources[0].sha256,
+                    "damaged_lines": ledger.damaged, "fault": fault, "proof": proof,
                 };
                 fields.extend(ledger.provenance());
                 json_line(&fields)
             }
-            TextOrJson::Text => format!(
-                "{}{}: recounted {audited} of {recorded} recorded chunks, {} of the job{}\n",
+            (TextOrJson::Text, Some(proof)) => {
+                format!("ok: 0 by a proof, and no chunk was recounted: {proof}\n")
+            }
+            (TextOrJson::Text, None) => format!(
+                "{}{}: recounted {audited} of {recorded} recorded chunks, {} of the job{}{}\n",
                 differences.iter().map(|difference| format!("{difference}\n")).collect::<String>(),
-                if differences.is_empty() { "ok" } else { "FAILED" },
+                if fault.is_none() { "ok" } else { "FAILED" },
                 units::share(audited, chunks),
                 if self.chunk.is_empty() { format!(" (seed {seed})") } else { String::new() },
+                if ledger.damaged.is_empty() { String::new() } else { format!("; {damaged}") },
             ),
         });
-        if !differences.is_empty() {
-            fail_check!(
-                "the ledger is wrong in {}: delete each one's line, and resume the count",
-                units::counted(differences.len(), "chunk")
-            );
+        if let Some(fault) = fault {
+            fail_check!("{fault}");
         }
-        note(what_it_shows(audited, recorded, unseen));
+        if audited > 0 {
+            note(what_it_shows(audited, recorded, unseen));
+        }
         printed
     }
 
@@ -102,9 +126,6 @@ impl Args {
             if self.chunk.is_empty() { ledger.recorded().collect() } else { self.chunk.clone() };
         chunks.sort_unstable();
         chunks.dedup();
-        if chunks.is_empty() && !ledger.missing(ledger.header.shard).is_empty() {
-            fail_check!("the ledger has no finished chunk to audit");
-        }
         for &chunk in &self.chunk {
             ensure!(ledger.entry(chunk).is_some(), "chunk {chunk} is not in this ledger");
         }
@@ -153,7 +174,10 @@ impl Args {
         let watch = Watch { label: "recounting".into(), ..Watch::default() };
         watch.run_in_steps(&control, progress, || -> Result<()> {
             for entry in chosen {
-                if is_timed && start.elapsed().as_secs_f64() > DEFAULT_SECONDS {
+                if is_timed
+                    && !so_far().is_empty()
+                    && start.elapsed().as_secs_f64() > DEFAULT_SECONDS
+                {
                     break;
                 }
                 let chunk = entry.chunk;

@@ -30,6 +30,8 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let ledgers = self.by_job()?;
         let first = &ledgers[0].header.spec;
+        let proof =
+            first.job().with_context(|| ledgers[0].sources[0].file.clone())?.proof_of_zero();
         let counts: Vec<Count> = ledgers.iter().map(whole_count).collect::<Result<_>>()?;
         let distinct = Vec::from_iter(counts.iter().filter_map(Count::distinct));
         let agree = counts.iter().all(|count| count.total() == counts[0].total())
@@ -44,8 +46,11 @@ impl Args {
         let printed = print(match self.format {
             TextOrJson::Json => json_line(&record! {
                 "n": first.board.size(), "count": confirmed.then(|| counts[0].total().to_string()),
-                "ok": confirmed, "counts": Vec::from_iter(results.map(fields)),
+                "ok": confirmed, "counts": Vec::from_iter(results.map(fields)), "proof": proof,
             }),
+            TextOrJson::Text if confirmed && proof.is_some() => {
+                format!("ok: 0 by a proof, and no scheme ran: {}\n", proof.unwrap_or_default())
+            }
             TextOrJson::Text if confirmed => {
                 let schemes =
                     Vec::from_iter(ledgers.iter().map(|ledger| &*ledger.header.spec.scheme));
@@ -61,7 +66,7 @@ impl Args {
         published.and(printed)
     }
 
-    /// One ledger for each job. All count the same board, and not all by the same scheme.
+    /// One ledger for each job. All count the same board, by several schemes unless it is proved 0.
     fn by_job(&self) -> Result<Vec<Ledger>> {
         let mut jobs: Vec<Ledger> = Vec::new();
         for path in &self.ledgers {
@@ -77,7 +82,8 @@ impl Args {
             }
         }
         let spec = &jobs[0].header.spec;
-        if jobs.iter().all(|job| job.header.spec.scheme == spec.scheme) {
+        let is_proved = spec.job().is_ok_and(|job| job.proof_of_zero().is_some());
+        if !is_proved && jobs.iter().all(|job| job.header.spec.scheme == spec.scheme) {
             let mend = match spec.other_schemes().first() {
                 Some(other) => format!(
                     "count again with another, such as --scheme {other}, and name both counts' ledgers"
@@ -95,7 +101,7 @@ impl Args {
 fn whole_count(ledger: &Ledger) -> Result<Count> {
     let spec = &ledger.header.spec;
     let job = spec.job().with_context(|| ledger.sources[0].file.clone())?;
-    let missing = ledger.missing(Shard::WHOLE).len();
+    let missing = ledger.missing(&job, Shard::WHOLE).len();
     if missing > 0 {
         fail_check!(
             "the count by {} lacks {}: `queencount merge` on its ledgers names the shards to run",

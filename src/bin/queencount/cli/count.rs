@@ -58,13 +58,8 @@ impl Args {
                 || self.question.asked() != Asked::Classes && self.shard.is_none(),
             "a b-file has one whole count a line: with --classes or --shard, choose another format"
         );
-        let boards = self.question.boards(&self.constraints)?;
-        if self.format == Format::Bfile
-            && self.question.asked() == Asked::Distinct
-            && boards[0].size() == 0
-        {
-            note("warning: A002562 starts at n = 1: start the range there for a b-file of it");
-        }
+        let mut boards = self.question.boards(&self.constraints)?;
+        self.format.trim(self.question.asked(), &mut boards)?;
         let mut printer = Printer::new(self.format, boards.len() > 1);
         if let Some(path) = &self.ledger {
             ensure!(boards.len() == 1, "a ledger holds one count: give one n");

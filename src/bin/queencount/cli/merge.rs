@@ -68,7 +68,7 @@ impl Args {
                 units::counted(counted_twice, "chunk")
             ));
         }
-        let missing = all.missing(Shard::WHOLE);
+        let missing = all.missing(&job, Shard::WHOLE);
         if !missing.is_empty() {
             return self.report_missing(&missing, &all.header.spec, &cuts);
         }
@@ -87,6 +87,10 @@ impl Args {
         if asked == Asked::Distinct && self.format == Format::Text {
             note("note: this job counted distinct solutions; --classes prints the total too");
         }
+        if let Some(proof) = job.proof_of_zero() {
+            note(format_args!("note: no chunk needs counting: {proof}"));
+        }
+        self.format.trim(asked, &mut vec![board.clone()])?;
         Printer::new(self.format, false).print(&fields)
     }
 

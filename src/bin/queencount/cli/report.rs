@@ -1,8 +1,9 @@
 //! How `count` and `merge` print a count.
 
 use super::print;
+use crate::oeis::{Sequence, published};
 use crate::render::records::{Record, csv_lines, json_line, record};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use queencount::{Board, Count, Rules, Turn};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -15,6 +16,22 @@ pub enum Format {
     Csv,
     /// n and the count, as the OEIS takes them
     Bfile,
+}
+
+impl Format {
+    /// Drops the boards that come before a b-file's sequence starts.
+    pub fn trim(self, asked: Asked, boards: &mut Vec<Board>) -> Result<()> {
+        let fixed_by = if let Asked::FixedBy(turn) = asked { Some(turn) } else { None };
+        let sequence = published::sequence(boards[0].rules(), fixed_by, asked == Asked::Distinct);
+        if let Some(Sequence { id, offset, .. }) = sequence.filter(|_| self == Self::Bfile) {
+            boards.retain(|board| board.size() >= *offset);
+            ensure!(
+                !boards.is_empty(),
+                "{id} starts at n = {offset}: for a b-file, count from there"
+            );
+        }
+        Ok(())
+    }
 }
 
 /// The format of a command that has a report, not a table.

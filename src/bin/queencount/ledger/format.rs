@@ -225,8 +225,9 @@ impl Entry {
     pub(super) fn line(&self, seed: u32) -> String {
         let Self { chunk, value, seconds, cpu_seconds, origin } = self;
         let Origin { date, run, version, commit, kernel, processor } = &**origin;
-        let mut body =
-            format!("chunk={chunk} {value} seconds={seconds:.6} kernel={kernel} program={version}");
+        let mut body = format!(
+            "chunk={chunk} {value:#} seconds={seconds:.6} kernel={kernel} program={version}"
+        );
         let cpu = &cpu_seconds.map(|seconds| format!("{seconds:.6}"));
         let optional = [
             ("cpu", cpu),
@@ -269,6 +270,9 @@ impl Entry {
 
     /// How it differs from a recount.
     pub fn contrast(&self, recounted: Subtotal) -> String {
-        format!("chunk {} is recorded as {}, but recounts to {}", self.chunk, self.value, recounted)
+        format!(
+            "chunk {} is recorded as {:#}, but recounts to {:#}",
+            self.chunk, self.value, recounted
+        )
     }
 }

@@ -20,7 +20,7 @@ pub use shard::Shard;
 
 use crate::failure::fail_check;
 use anyhow::Result;
-use queencount::{Count, Job};
+use queencount::{Control, Count, Job};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -35,6 +35,8 @@ pub struct Ledger {
     pub sources: Vec<Source>,
     /// What was damaged or torn, and so left out.
     pub warnings: Vec<String>,
+    /// The number of each whole line that was damaged.
+    pub damaged: Vec<usize>,
 }
 
 /// A file that was read.
@@ -48,8 +50,8 @@ pub struct Source {
 
 impl Ledger {
     fn new(header: Header) -> Self {
-        let (entries, origins, sources, warnings) = Default::default();
-        Self { header, entries, origins, sources, warnings }
+        let (entries, origins, sources, warnings, damaged) = Default::default();
+        Self { header, entries, origins, sources, warnings, damaged }
     }
 
     /// A chunk that comes again must agree. A mere copy of a line is no new evidence.
@@ -60,7 +62,7 @@ impl Ledger {
         let Entry { chunk, value, .. } = entry;
         if let Some(earlier) = self.entry(chunk).filter(|earlier| earlier.value != value) {
             fail_check!(
-                "two records of chunk {chunk} disagree: {} against {value}; delete that chunk's lines, and resume the count",
+                "two records of chunk {chunk} disagree: {:#} against {value:#}; delete that chunk's lines, and resume the count",
                 earlier.value
             );
         }
@@ -97,15 +99,23 @@ impl Ledger {
         self.entries.values().map(|entries| entries[0].seconds).sum()
     }
 
-    pub fn missing(&self, shard: Shard) -> Vec<usize> {
-        shard
-            .chunks(self.header.spec.chunks)
-            .filter(|chunk| !self.entries.contains_key(chunk))
-            .collect()
+    /// The chunks of a shard that it lacks.
+    pub fn missing(&self, job: &Job, shard: Shard) -> Vec<usize> {
+        shard.work(job).filter(|chunk| !self.entries.contains_key(chunk)).collect()
     }
 
-    /// The count, if every chunk of the job is there.
+    /// The count, if no chunk of the job is missing.
     pub fn count(&self, job: &Job) -> Result<Count> {
-        Ok(job.sum(self.all_entries().map(|entry| (entry.chunk, entry.value)))?)
+        let Some(proof) = job.proof_of_zero() else {
+            return Ok(job.sum(self.all_entries().map(|entry| (entry.chunk, entry.value)))?);
+        };
+        let control = Control::new();
+        for entry in self.all_entries() {
+            let zero = job.count_chunk(entry.chunk, &control)?;
+            if entry.value != zero {
+                fail_check!("{}, since {proof}: delete that line", entry.contrast(zero));
+            }
+        }
+        Ok(job.count(&control)?)
     }
 }

@@ -88,6 +88,7 @@ impl Ledger {
                 (false, false) => Ending::Torn(unfinished),
             };
             if whole && !is_sound {
+                ledger.damaged.push(number);
                 ledger.warn(format!("{name}: line {number} is damaged, and is not counted"));
             }
         }

@@ -42,13 +42,14 @@ impl Request<'_> {
     pub fn work_left(&self, path: Option<&Path>) -> Result<(Job, Vec<usize>)> {
         let Some(path) = path.filter(|path| path.exists()) else {
             let job = Job::new(&self.counter, self.board)?;
-            let chunks = self.shard.chunks(job.chunks()).collect();
+            let chunks = self.shard.work(&job).collect();
             return Ok((job, chunks));
         };
         let (job, header) = self.resumed(path)?;
         let ledger = Ledger::read(path)?;
         ledger.header.check_is(&header).with_context(|| path.display().to_string())?;
-        Ok((job, ledger.missing(self.shard)))
+        let chunks = ledger.missing(&job, self.shard);
+        Ok((job, chunks))
     }
 
     /// The scheme with which the file was begun, if that can serve this request.
@@ -86,8 +87,9 @@ impl Run {
     pub fn open(path: &Path, request: &Request) -> Result<Self> {
         let (job, header) = request.resumed(path)?;
         let stored = path.is_file().then(|| Ledger::read(path).ok()).flatten();
-        let finished = stored
-            .filter(|ledger| ledger.header == header && ledger.missing(header.shard).is_empty());
+        let finished = stored.filter(|ledger| {
+            ledger.header == header && ledger.missing(&job, header.shard).is_empty()
+        });
         let store = match finished {
             Some(ledger) => Store::Finished(ledger),
             None => Store::Open(Writer::open(path, &header)?),
@@ -107,7 +109,7 @@ impl Run {
 
     /// How many chunks its shard has.
     pub fn chunks(&self) -> usize {
-        self.ledger().header.shard.chunks(self.job.chunks()).count()
+        self.ledger().header.shard.work(&self.job).count()
     }
 
     /// How many of those are recorded.
@@ -116,7 +118,7 @@ impl Run {
     }
 
     fn missing(&self) -> Vec<usize> {
-        self.ledger().missing(self.ledger().header.shard)
+        self.ledger().missing(&self.job, self.ledger().header.shard)
     }
 
     /// Counts and records the chunks that are missing.

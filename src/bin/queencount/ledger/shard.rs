@@ -1,5 +1,6 @@
 //! Shards: fixed shares of a job's chunks, which need no communication.
 
+use queencount::Job;
 use std::{fmt, str::FromStr};
 
 const MAX_SHARDS: usize = 10_000_000;
@@ -18,6 +19,11 @@ impl Shard {
     pub fn owner(chunk: usize, count: usize) -> usize {
         let (round, seat) = (chunk / count, chunk % count);
         (seat + turn(round, count)) % count + 1
+    }
+
+    /// Its chunks of a job that need counting. A job that is proved to be 0 has none.
+    pub fn work(self, job: &Job) -> impl Iterator<Item = usize> + use<> {
+        self.chunks(if job.proof_of_zero().is_some() { 0 } else { job.chunks() })
     }
 
     pub fn chunks(self, all: usize) -> impl Iterator<Item = usize> {

@@ -28,14 +28,15 @@ impl Small {
         fs::write(&self.file, bytes).unwrap();
         let mut writer = Writer::open(&self.file, &self.header)
             .inspect_err(|_| assert_eq!(self.bytes(), bytes, "a refused file was changed"))?;
-        let missing = writer.ledger.missing(Shard::WHOLE);
+        let missing = writer.ledger.missing(&self.job, Shard::WHOLE);
         writer.record(&self.job, &missing, &self.pool, &Control::new()).unwrap();
         let warnings = std::mem::take(&mut writer.ledger.warnings);
         let in_memory = writer.ledger.count(&self.job).unwrap();
         drop(writer);
         let saved = Ledger::read(&self.file).unwrap();
         assert!(
-            saved.missing(Shard::WHOLE).is_empty() && saved.count(&self.job).unwrap() == in_memory
+            saved.missing(&self.job, Shard::WHOLE).is_empty()
+                && saved.count(&self.job).unwrap() == in_memory
         );
         assert_eq!(in_memory.total(), 2);
         Ok((missing.len(), warnings))

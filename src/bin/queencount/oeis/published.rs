@@ -11,10 +11,9 @@ pub fn terms(sequence: &Sequence) -> Terms {
     sequence.published.parse().expect("a test reads every embedded b-file")
 }
 
-/// Fails if a count differs from a published term. Returns the sequences that it agrees with.
-pub fn check(board: &Board, fixed_by: Option<Turn>, count: &Count) -> Result<Vec<&'static str>> {
-    let ids: &[&str] = match (board.rules(), fixed_by) {
-        _ if !board.is_empty() => &[],
+/// The sequences of an empty board's total, and of its distinct count.
+fn ids(rules: Rules, fixed_by: Option<Turn>) -> &'static [&'static str] {
+    match (rules, fixed_by) {
         (Rules::Queens, None) => &["A000170", "A002562"],
         (Rules::Queens, Some(Turn::Half)) => &["A032522"],
         (Rules::Queens, Some(Turn::Quarter)) => &["A033148"],
@@ -22,7 +21,17 @@ pub fn check(board: &Board, fixed_by: Option<Turn>, count: &Count) -> Result<Vec
         (Rules::Semiqueens, None) => &["A099152"],
         (Rules::Torus, None) => &["A051906"],
         _ => &[],
-    };
+    }
+}
+
+/// The sequence of an empty board's total, or of its distinct count.
+pub fn sequence(rules: Rules, fixed_by: Option<Turn>, distinct: bool) -> Option<&'static Sequence> {
+    Sequence::find(ids(rules, fixed_by).get(usize::from(distinct))?).ok()
+}
+
+/// Fails if a count differs from a published term. Returns the sequences that it agrees with.
+pub fn check(board: &Board, fixed_by: Option<Turn>, count: &Count) -> Result<Vec<&'static str>> {
+    let ids = if board.is_empty() { ids(board.rules(), fixed_by) } else { &[] };
     let mut agreeing = Vec::new();
     for (&id, computed) in ids.iter().zip([Some(count.total()), count.distinct()]) {
         let (size, terms) = (board.size(), terms(Sequence::find(id)?));
