@@ -27,15 +27,16 @@ def slower_build() -> Path:
 def trials(name: str, program: Path, count: int) -> list[object]:
     arguments = "bench 16 --threads 1 --budget 10s --fail-if-slower 5 --format json".split()
     command = [str(program), *arguments, "--against", f"'{PROGRAM}' {{n}} --threads 1"]
-    outputs = (subprocess.run(command, capture_output=True).stdout for _ in range(count))
-    seen = Counter(json.loads(output)["verdict"] for output in outputs)
-    return [name, count, *(seen[verdict] for verdict in VERDICTS)]
+    runs = [subprocess.run(command, capture_output=True) for _ in range(count)]
+    seen = Counter(json.loads(run.stdout)["verdict"] for run in runs)
+    stopped = sum(run.returncode == 1 for run in runs)
+    return [name, count, stopped, *(seen[verdict] for verdict in VERDICTS)]
 
 
 def verdicts() -> None:
     rows = [trials("against itself", PROGRAM, 40)]
     rows.append(trials("with 10% more work", slower_build(), 20))
-    publish("verdicts", table(["build", "trials", *VERDICTS], rows))
+    publish("verdicts", table(["build", "trials", "stopped", *VERDICTS], rows))
 
 
 SECTIONS = [verdicts]

@@ -19,7 +19,7 @@ use std::path::PathBuf;
   echo '[2, 4, 1, 3]' | queencount check
 
 It reads lists of rows from 0 or from 1, pairs, grids, matrices, CSV, JSON and solvers' output.
-It exits 1 on an attack or a repeated solution, and 2 if the file could be read two ways.
+It exits 1 on a wrong or repeated solution, and 2 on a line that it cannot account for.
 Limits: n up to 10000000, 128 MiB a line, and 50000000 solutions.")]
 pub struct Args {
     /// The file of solutions; - is stdin

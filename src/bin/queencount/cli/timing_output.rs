@@ -20,7 +20,7 @@ fn svg_file(path: PathBuf) -> Result<PathBuf, &'static str> {
 
 #[derive(clap::Args)]
 pub struct Output {
-    /// Exit 1 if a case is surely more than P percent slower; P is the verdicts' margin [default margin: 5]
+    /// Exit 1 if a case is more than P percent slower; P is the verdicts' margin [default margin: 5]
     #[arg(long, value_name = "P", value_parser = sizes::percent, allow_negative_numbers = true)]
     pub fail_if_slower: Option<f64>,
     /// How to print the result
@@ -95,9 +95,6 @@ impl Output {
 
 type Plotter = fn(&[Row]) -> Result<Plot>;
 
-/// A case that is this much over the margin needs a verdict to pass, however noisy it is.
-const GLARING: f64 = 1.5;
-
 /// A gate passes only on evidence: not with a case lost, nor with too few runs to tell.
 fn gate(rows: &[Row], lost: &[&Case], percent: f64) -> Result<()> {
     let listed = |names: Vec<String>| (!names.is_empty()).then(|| printable(&names.join(", ")));
@@ -114,16 +111,18 @@ fn gate(rows: &[Row], lost: &[&Case], percent: f64) -> Result<()> {
             "warning: no verdict on {names}: a `bench` with a larger --budget or --runs may give one"
         ));
     }
-    if let Some(names) = named(&|it| it.verdict == Verdict::Slower) {
+    let limit = 1.0 + percent / 100.0;
+    if let Some(names) = named(&|it| it.verdict == Verdict::Slower && it.ratio.value > limit) {
         fail_check!("surely more than {percent}% slower: {names}");
     }
-    let looks_slower = |it: &Comparison| {
-        let doubt = if it.ratio.interval.is_some() { GLARING } else { 1.0 };
-        it.ratio.value > doubt * (1.0 + percent / 100.0)
-    };
-    if let Some(names) = named(&looks_slower) {
+    if let Some(names) = named(&|it| it.verdict == Verdict::Slower) {
         fail_check!(
-            "more than {percent}% slower in the few runs that there are: {names}; --runs gives more"
+            "surely more than {percent}% slower in the mean, since some runs are long: {names}"
+        );
+    }
+    if let Some(names) = named(&|it| it.ratio.value > limit) {
+        fail_check!(
+            "more than {percent}% slower by the best estimate: {names}; --runs gives a surer one"
         );
     }
     if let Some(names) = listed(lost.iter().map(|case| case.name()).collect()) {

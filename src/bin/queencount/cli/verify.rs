@@ -72,12 +72,11 @@ fn unless_failed(error: anyhow::Error, failures: usize) -> Result<()> {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let read = |path: &PathBuf| {
-            files::read_text(path, "a b-file", 16)?
-                .parse::<Terms>()
-                .with_context(|| files::name(path))
+        let read = |(path, sequence): (&PathBuf, &Sequence)| {
+            let text = files::read_text(path, "a b-file", 16)?;
+            Terms::read(&text, sequence).with_context(|| files::name(path))
         };
-        let table = self.bfile.as_ref().map(read).transpose()?;
+        let table = self.bfile.as_ref().zip(self.sequence).map(read).transpose()?;
         let sequences = self.sequence.map_or(SEQUENCES, std::slice::from_ref);
         let range = |sequence: &Sequence| {
             sequence.range(self.min_n, self.max_n.map(|n| n.max(sequence.offset)))
@@ -91,7 +90,8 @@ impl Args {
             let report = watch.run(&control, || {
                 pool.install(|| verify(sequence, table.as_ref(), range, &mut calculator))
             })?;
-            if report.recomputed.is_none() && report.compared + report.in_identities == 0 {
+            let shown = report.compared + report.in_identities;
+            if report.recomputed.is_none() && shown == 0 && report.passed() {
                 fail_check!(
                     "no term could be checked: the table starts past every known term, and past --max-n"
                 );

@@ -1,5 +1,5 @@
 //! Readers of the files that users bring. `docs/layouts.md` lists their layouts.
 
 pub mod board;
-pub mod cells;
 pub mod solutions;
+pub mod text;

@@ -22,11 +22,11 @@ impl Tables {
     }
 
     /// Each identity that names the sequence and has its terms for n, and whether it holds.
-    pub fn check(&self, id: &str, n: usize) -> Vec<(&'static str, bool)> {
-        let check = |identity: &Identity| {
+    pub fn check(&self, id: &str, n: usize) -> Vec<(&'static Identity, bool)> {
+        let check = |identity: &'static Identity| {
             let rows: Option<Vec<&[BigInt]>> =
                 identity.ids.iter().map(|id| self.row(id, n)).collect();
-            Some((identity.text, (identity.holds)(&rows?)))
+            Some((identity, (identity.holds)(&rows?)))
         };
         IDENTITIES
             .iter()
@@ -37,8 +37,10 @@ impl Tables {
 }
 
 /// It holds from n = 2 on.
-struct Identity {
-    text: &'static str,
+pub(super) struct Identity {
+    pub text: &'static str,
+    /// Whether it leaves a term only one value, once the others are known.
+    pub is_equation: bool,
     ids: &'static [&'static str],
     /// Takes the row for one n of each of `ids`.
     holds: fn(&[&[BigInt]]) -> bool,
@@ -61,66 +63,79 @@ fn is_solution(row: &[BigInt]) -> bool {
 static IDENTITIES: &[Identity] = &[
     Identity {
         text: "8 A002562 = A000170 + A032522 + 2 A033148",
+        is_equation: true,
         ids: &["A002562", "A000170", "A032522", "A033148"],
         holds: |rows| sum(rows, &[-8, 1, 1, 2]) == BigInt::ZERO,
     },
     Identity {
         text: "A000170 - A032522 is a multiple of 8",
+        is_equation: false,
         ids: &["A000170", "A032522"],
         holds: |rows| sum(rows, &[1, -1]) % 8 == BigInt::ZERO,
     },
     Identity {
         text: "A032522 - A033148 is a multiple of 4",
+        is_equation: false,
         ids: &["A032522", "A033148"],
         holds: |rows| sum(rows, &[1, -1]) % 4 == BigInt::ZERO,
     },
     Identity {
         text: "A033148 = 2 A260318",
+        is_equation: true,
         ids: &["A033148", "A260318"],
         holds: |rows| sum(rows, &[-1, 2]) == BigInt::ZERO,
     },
     Identity {
         text: "A032522 = 2 A260318 + 4 A260319",
+        is_equation: true,
         ids: &["A032522", "A260318", "A260319"],
         holds: |rows| sum(rows, &[-1, 2, 4]) == BigInt::ZERO,
     },
     Identity {
         text: "A002562 = A260318 + A260319 + A260320",
+        is_equation: true,
         ids: &["A002562", "A260318", "A260319", "A260320"],
         holds: |rows| sum(rows, &[-1, 1, 1, 1]) == BigInt::ZERO,
     },
     Identity {
         text: "A000170 = A032522 + 8 A260320",
+        is_equation: true,
         ids: &["A000170", "A032522", "A260320"],
         holds: |rows| sum(rows, &[-1, 1, 8]) == BigInt::ZERO,
     },
     Identity {
         text: "A051223 is from 2 to 8 times A051224",
+        is_equation: false,
         ids: &["A051223", "A051224"],
         holds: |rows| sum(rows, &[1, -2]) >= BigInt::ZERO && sum(rows, &[-1, 8]) >= BigInt::ZERO,
     },
     Identity {
         text: "a row of A059963 sums to A000170",
+        is_equation: true,
         ids: &["A059963", "A000170"],
         holds: |rows| sum(rows, &[-1, 1]) == BigInt::ZERO,
     },
     Identity {
         text: "a row of A059963 reads the same backward",
+        is_equation: false,
         ids: &["A059963"],
         holds: |rows| rows[0].iter().eq(rows[0].iter().rev()),
     },
     Identity {
         text: "a row of A141843 is a solution",
+        is_equation: false,
         ids: &["A141843"],
         holds: |rows| is_solution(rows[0]),
     },
     Identity {
         text: "a row of A319284 sums to A319283",
+        is_equation: true,
         ids: &["A319284", "A319283"],
         holds: |rows| sum(rows, &[-1, 1]) == BigInt::ZERO,
     },
     Identity {
         text: "a row of A319284 ends in A000170",
+        is_equation: true,
         ids: &["A319284", "A000170"],
         holds: |rows| rows[0].last() == rows[1].first(),
     },

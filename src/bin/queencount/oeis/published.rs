@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 use queencount::{Board, Count, Rules, Turn};
 
 pub fn terms(sequence: &Sequence) -> Terms {
-    sequence.published.parse().expect("a test reads every embedded b-file")
+    Terms::read(sequence.published, sequence).expect("a test reads every embedded b-file")
 }
 
 /// The sequences of an empty board's total, and of its distinct count.

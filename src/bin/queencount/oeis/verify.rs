@@ -19,9 +19,9 @@ pub struct Report {
     pub not_recomputed: usize,
     /// Of those, how many were compared with an embedded one.
     pub compared: usize,
-    /// How many were put into an identity.
+    /// How many an identity fixes. A congruence, a bound or a row's sum can only fail a term.
     pub in_identities: usize,
-    /// And how many got no check.
+    /// And how many nothing has shown to be right.
     pub unchecked: usize,
     pub mismatches: Vec<Mismatch>,
     pub broken_identities: Vec<String>,
@@ -112,6 +112,8 @@ pub fn verify(
         let computed =
             recomputed.contains(&n).then(|| (sequence.compute)(calculator, n)).transpose()?;
         let identities = if computed.is_some() { Vec::new() } else { tables.check(sequence.id, n) };
+        let is_fixed = sequence.shape == Shape::Single
+            && identities.iter().any(|(identity, _)| identity.is_equation);
         if computed.is_some() {
             report.recomputed.get_or_insert([n, n])[1] = n;
         }
@@ -123,8 +125,8 @@ pub fn verify(
             };
             report.not_recomputed += usize::from(computed.is_none());
             report.compared += usize::from(computed.is_none() && expected.is_some());
-            report.in_identities += usize::from(!identities.is_empty());
-            report.unchecked += usize::from(expected.is_none() && identities.is_empty());
+            report.in_identities += usize::from(is_fixed);
+            report.unchecked += usize::from(expected.is_none() && !is_fixed);
             if let Some((expected, source)) = expected.filter(|(expected, _)| expected != found) {
                 let (difference, hint) = ((found - &expected).to_string(), hint(found, &expected));
                 let (found, expected) = (found.to_string(), expected.to_string());
@@ -140,9 +142,9 @@ pub fn verify(
             }
         }
         let broken = identities.iter().filter(|(_, holds)| !holds);
-        report
-            .broken_identities
-            .extend(broken.map(|(identity, _)| format!("n = {n} breaks the identity: {identity}")));
+        report.broken_identities.extend(
+            broken.map(|(identity, _)| format!("n = {n} breaks the identity: {}", identity.text)),
+        );
     }
     Ok(report)
 }
@@ -187,9 +189,8 @@ mod tests {
             assert_eq!(published::terms(sequence).indices().start, sequence.offset);
             let report =
                 verify(sequence, None, 0..=1, &mut Calculator::new(&Control::new())).unwrap();
-            let stands_alone = ["A051906", "A099152"].contains(&sequence.id);
             assert!(report.passed(), "{:?}", report.broken_identities);
-            assert!(report.in_identities > 0 || stands_alone, "{}", sequence.id);
+            assert!(report.in_identities > 0 || sequence.id != "A000170");
         }
     }
 
@@ -198,7 +199,7 @@ mod tests {
         let samples =
             ["# A000170\r\n3 0\r\n4\t2 \r\n5 10\r\n6 4", "n,count\n23,24233937684440\n24,1\n"];
         crate::fuzz::mutations(&samples, |text| {
-            let Ok(table) = text.parse::<Terms>() else { return };
+            let Ok(table) = Terms::read(text, &SEQUENCES[0]) else { return };
             for sequence in ["A000170", "A141843"].map(|id| Sequence::find(id).unwrap()) {
                 let known = published::terms(sequence);
                 let report =

@@ -1,7 +1,9 @@
 //! Which number in another program's output is its count.
 //!
-//! The labels decide, and never the value that is hoped for. That value only tells whether
-//! `14 200` is one number or two.
+//! Labels only rule numbers out, and those that are left must agree. The value that is hoped for
+//! only tells whether `14 200` is one number or two.
+
+use std::collections::HashSet;
 
 pub struct Expected<'a> {
     pub n: &'a str,
@@ -65,7 +67,10 @@ fn numbers<'a>(line: &'a str, expected: &Expected) -> Vec<Number<'a>> {
             && [".", ":"].contains(&before)
             && !line.contains(&format!("{}:{digits}", expected.n))
             || after == "." && rest.len() > 1;
-        if !is_joined && !before.ends_with(char::is_alphabetic) {
+        let is_in_word = before.ends_with(char::is_alphabetic)
+            || after.starts_with(char::is_alphabetic)
+            || at > 0 && ["e-", "e+"].contains(&before);
+        if !is_joined && !is_in_word {
             found.push(Number { digits, before, after });
         }
         at += gap + length;
@@ -73,8 +78,17 @@ fn numbers<'a>(line: &'a str, expected: &Expected) -> Vec<Number<'a>> {
     found
 }
 
-/// How surely a number is the count, or `None` if it is surely something else.
-fn rank(number: &Number, expected: &Expected) -> Option<u8> {
+#[derive(Clone, Copy, PartialEq)]
+enum Label {
+    Distinct,
+    Total,
+    /// It is n, and is not called a count.
+    Size,
+    Other,
+}
+
+/// `None` if the number is surely no count.
+fn label(number: &Number, expected: &Expected) -> Option<Label> {
     let words = |text: &str| -> Vec<String> {
         let words = text.split(|mark: char| !mark.is_alphabetic()).filter(|word| !word.is_empty());
         words.map(str::to_lowercase).collect()
@@ -91,39 +105,49 @@ fn rank(number: &Number, expected: &Expected) -> Option<u8> {
     if after.first().is_some_and(|word| UNITS.contains(&&**word)) || has(last, OTHER_WORDS) {
         return None;
     }
-    let is_distinct =
-        has(&before, DISTINCT_WORDS) || has(&after[..after.len().min(1)], DISTINCT_WORDS);
-    let is_count = has(&before, COUNT_WORDS) || has(&after[..after.len().min(1)], COUNT_WORDS);
-    match number.digits == expected.n && expected.n != expected.count {
-        true => Some(0),
-        false if is_distinct => expected.distinct.then_some(3),
-        false => Some(1 + u8::from(is_count)),
-    }
+    let next = &after[..after.len().min(1)];
+    let is_count = has(last, COUNT_WORDS) || has(next, COUNT_WORDS);
+    Some(match number.digits == expected.n && expected.n != expected.count {
+        true if !is_count => Label::Size,
+        _ if has(&before, DISTINCT_WORDS) || has(next, DISTINCT_WORDS) => Label::Distinct,
+        _ if has(&before, &["total"]) || has(next, &["total"]) => Label::Total,
+        _ => Label::Other,
+    })
 }
 
-/// The answer, and its line. Among equals it is the first on the last line.
+/// Each different number that could be the answer, with its line. With `marker`, each is the first
+/// after that text.
 pub fn find<'a>(
     output: &'a str,
     expected: &Expected,
-    label: Option<&str>,
-) -> Option<(String, &'a str)> {
-    if let Some(label) = label {
-        let mut lines = output.rsplit_once(label)?.1.lines();
-        return lines.find_map(|line| {
-            Some((numbers(line, expected).into_iter().next()?.digits, line.trim()))
-        });
-    }
-    let mut best: Option<(u8, String, &str)> = None;
-    for line in output.lines().rev() {
-        for number in numbers(line, expected) {
-            if let Some(rank) = rank(&number, expected)
-                && best.as_ref().is_none_or(|(highest, ..)| rank > *highest)
-            {
-                best = Some((rank, number.digits, line.trim()));
-            }
+    marker: Option<&str>,
+) -> Vec<(String, &'a str)> {
+    let on_line = |line: &'a str| {
+        let numbers = numbers(line, expected).into_iter();
+        numbers.map(move |number| (label(&number, expected), number.digits, line.trim()))
+    };
+    let mut found: Vec<_> = match marker {
+        Some(marker) => {
+            let first = |after: &'a str| after.lines().flat_map(on_line).next();
+            output.split(marker).skip(1).filter_map(first).collect()
         }
-    }
-    best.map(|(_, digits, line)| (digits, line))
+        None => {
+            let mut all = Vec::from_iter(output.lines().flat_map(on_line));
+            let has = |label| all.iter().any(|found| found.0 == Some(label));
+            // A total beside a distinct count answers another question.
+            let unasked = if expected.distinct { Label::Total } else { Label::Distinct };
+            let has_both = has(Label::Total) && has(Label::Distinct);
+            let has_more = has(Label::Total) || has(Label::Distinct) || has(Label::Other);
+            all.retain(|found| match found.0 {
+                Some(Label::Size) => !has_more,
+                label => label.is_some_and(|label| label != unasked || !has_both),
+            });
+            all
+        }
+    };
+    let mut seen = HashSet::new();
+    found.retain(|found| seen.insert(found.1.clone()));
+    found.into_iter().map(|(_, digits, line)| (digits, line)).collect()
 }
 
 #[cfg(test)]
@@ -131,7 +155,8 @@ mod tests {
     use super::*;
 
     fn answer(output: &str, n: &str, count: &str) -> String {
-        find(output, &Expected { n, count, distinct: false }, None).unwrap_or_default().0
+        let found = find(output, &Expected { n, count, distinct: false }, None);
+        Vec::from_iter(found.into_iter().map(|found| found.0)).join(" or ")
     }
 
     #[test]
@@ -143,7 +168,7 @@ mod tests {
             "14_772_512",
             "14.772.512",
             "16,14772512,0.25",
-            "15 2279184\n16 14772512\n",
+            "Models : 14772512\nTime : 0.02s (1st Model: 0.01s)",
             "N: 16  Total: 14772512  Unique: 1846955  Time: 00:00:01.50",
             "Found 14772512 solutions for 16 queens\nTook 250 ms on 4 threads",
             r#"{"n":16,"count":"14772512","kernel":"avx512","threads":2,"seconds":1e-3}"#,
@@ -155,16 +180,18 @@ mod tests {
 
     #[test]
     fn the_right_number_elsewhere_is_not_the_answer() {
-        for text in [
-            "91 solutions in 92 ms",
-            "92\n91",
-            "expected 92, got 91",
-            "count=91 nodes=92",
-            "91 92",
-            "92.5 91",
-            "Total: 91\n92",
-        ] {
+        for text in ["91 solutions in 92 ms", "expected 92, got 91", "count=91 nodes=92", "92.5 91"]
+        {
             assert_eq!(answer(text, "8", "92"), "91", "{text}");
+        }
+        for text in [
+            "91 92",
+            "Total: 91\n92",
+            "counted solutions: 91\ncorrect solutions: 92",
+            "mine: 91, known: 92 solutions",
+            "Found 91 distinct solutions (should be 92)",
+        ] {
+            assert_eq!(answer(text, "8", "92"), "91 or 92", "{text}");
         }
         for text in ["", "192", "920", "0.92 s", "92.5", "92,000", "x92"] {
             assert_ne!(answer(text, "8", "92"), "92", "{text}");
@@ -175,9 +202,6 @@ mod tests {
     #[test]
     fn a_label_overrules_the_rest() {
         let expected = Expected { n: "8", count: "92", distinct: false };
-        assert_eq!(
-            find("total 7\nboards:\n 92 of 100", &expected, Some("boards")).unwrap().0,
-            "92"
-        );
+        assert_eq!(find("total 7\nboards:\n 92 of 100", &expected, Some("boards"))[0].0, "92");
     }
 }

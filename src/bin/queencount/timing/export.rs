@@ -1,7 +1,7 @@
 //! Timings and comparisons, in each output format.
 
 use super::case::{Case, Problem, Settings};
-use super::statistics::{Estimate, Verdict, median};
+use super::statistics::{Estimate, Ratio, Verdict, median};
 use crate::render::records::{Record, csv_lines, json_line, record};
 use crate::render::table::{Table, markdown_text, printable};
 use crate::render::units;
@@ -39,12 +39,19 @@ pub struct Comparison {
     /// The other side's samples.
     pub baseline: Vec<f64>,
     pub ratio: Estimate,
+    pub ratio_of_means: f64,
     pub verdict: Verdict,
 }
 
 impl Comparison {
-    pub fn new(baseline: &[f64], ratio: Estimate, margin: f64) -> Self {
-        Self { baseline: baseline.into(), ratio, verdict: Verdict::of(&ratio, margin) }
+    pub fn new(baseline: &[f64], ratio: Ratio, margin: f64) -> Self {
+        let verdict = Verdict::of(&ratio, margin);
+        Self {
+            baseline: baseline.into(),
+            ratio: ratio.usual,
+            ratio_of_means: ratio.means.value,
+            verdict,
+        }
     }
 }
 
@@ -101,7 +108,7 @@ impl<'a> Figures<'a> {
             "solutions_per_second": self.count() / self.wall.value, "peak_memory_bytes": case.peak_memory_bytes,
             "growth": self.growth, "efficiency": self.efficiency,
         };
-        if let Some(Comparison { baseline, ratio, verdict }) = &self.row.comparison {
+        if let Some(Comparison { baseline, ratio, verdict, .. }) = &self.row.comparison {
             fields.extend(record! {
                 "baseline_seconds": median(baseline).value, "ratio": ratio.value, "ratio_low": end(ratio, 0),
                 "ratio_high": end(ratio, 1), "verdict": verdict.to_string(),
@@ -109,6 +116,9 @@ impl<'a> Figures<'a> {
         }
         if let Some(rival) = self.row.rival {
             fields.extend(record! { "against": rival });
+        }
+        if let Some(comparison) = &self.row.comparison {
+            fields.extend(record! { "ratio_of_means": comparison.ratio_of_means });
         }
         fields
     }
@@ -132,7 +142,7 @@ impl<'a> Figures<'a> {
     }
 
     fn comparison_cells(&self, label: String) -> Option<[String; 9]> {
-        let Comparison { baseline, ratio, verdict } = self.row.comparison.as_ref()?;
+        let Comparison { baseline, ratio, verdict, .. } = self.row.comparison.as_ref()?;
         let interval = ratio
             .interval
             .map(|[low, high]| format!("{}-{}", units::figure(low), units::figure(high)));

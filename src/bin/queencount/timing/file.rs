@@ -143,7 +143,10 @@ mod tests {
     fn fuzzed_timings_that_read_compare_equal_to_themselves() {
         crate::fuzz::mutations(&[FIXTURE], |text| {
             for case in Timings::parse(text).map_or(Vec::new(), |timings| timings.cases) {
-                assert_eq!(unpaired_ratio(&case.wall_seconds, &case.wall_seconds, 0.05).value, 1.0);
+                assert_eq!(
+                    unpaired_ratio(&case.wall_seconds, &case.wall_seconds, 0.05).usual.value,
+                    1.0
+                );
             }
         });
     }

@@ -39,7 +39,7 @@ fn point(line: String, x: usize, Estimate { value, interval }: Estimate) -> Poin
 fn ratio(over: &Timed, under: &Timed) -> Estimate {
     match std::ptr::eq(over, under) {
         true => Estimate { value: 1.0, interval: None },
-        false => unpaired_ratio(over.seconds, under.seconds, ERROR_RATE),
+        false => unpaired_ratio(over.seconds, under.seconds, ERROR_RATE).usual,
     }
 }
 

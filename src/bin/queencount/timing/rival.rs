@@ -5,7 +5,7 @@ use super::case::Case;
 use super::process;
 use crate::failure::fail_check;
 use crate::files::excerpt;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use std::process::Command;
 use std::str::FromStr;
 use std::time::Duration;
@@ -59,9 +59,17 @@ impl Rival {
         let name = format!("the other program, `{}`,", shell_words::join(&words));
         let run = process::run(Command::new(&words[0]).args(&words[1..]), &name, Some(limit))?;
         let expected = Expected { n: &n, count: &case.count, distinct: case.problem.distinct };
-        let Some((answer, line)) =
-            answer::find(&run.stdout, &expected, self.answer_after.as_deref())
-        else {
+        let answers = answer::find(&run.stdout, &expected, self.answer_after.as_deref());
+        if let [(one, line), (other, other_line), ..] = &answers[..] {
+            bail!(
+                "{name} offers different answers: {} in {}, and {} in {}; give --answer-after the text that stands before its count alone",
+                excerpt(one).replace('"', ""),
+                excerpt(line),
+                excerpt(other).replace('"', ""),
+                excerpt(other_line)
+            );
+        }
+        let Some((answer, line)) = answers.into_iter().next() else {
             let last = run.stdout.trim().lines().last().unwrap_or_default();
             fail_check!("{name} gave no count: its output ends with {}", excerpt(last));
         };

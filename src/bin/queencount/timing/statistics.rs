@@ -135,28 +135,58 @@ pub fn look_share(rounds: usize, is_last: bool) -> Option<f64> {
     if is_last { Some(LAST_LOOK) } else { early.map(share) }
 }
 
-/// The ratio of `ours` to `theirs`, timed in rounds of one run each.
-pub fn paired_ratio(ours: &[f64], theirs: &[f64], error_rate: f64) -> Estimate {
-    let rounds = Vec::from_iter(ours.iter().zip(theirs).map(|(ours, theirs)| (ours / theirs).ln()));
-    Trimmed::of(&rounds).ratio(error_rate, rounds.len())
+/// One side's times over another's.
+#[derive(Clone, Copy, Debug)]
+pub struct Ratio {
+    /// Of the usual run, which a few disturbed ones cannot move.
+    pub usual: Estimate,
+    /// Of the mean times, which shows a program that is slow only now and then.
+    pub means: Estimate,
 }
 
-/// The ratio of `new` to `old`, timed apart, by Yuen's method.
+/// `variance` is that of the value's relative error. One disturbed run, however long, makes that
+/// error about 1, so it alone proves nothing.
+fn ratio_of_means(value: f64, variance: f64, samples: usize, error_rate: f64) -> Estimate {
+    // This is a second way to be called slower, so it may add only a little to the errors.
+    let margin = t_quantile(error_rate / 10.0, samples as f64 - 1.0) * variance.sqrt();
+    let interval = (samples >= MIN_SAMPLES).then_some([1.0 - margin, 1.0 + margin]);
+    Estimate { value: 1.0, interval }.scaled(value)
+}
+
+fn variance_of_mean(samples: &[f64]) -> f64 {
+    moment(samples, 2) / (samples.len() * (samples.len().max(2) - 1)) as f64
+}
+
+/// The ratio of `ours` to `theirs`, timed in rounds of one run each.
+pub fn paired_ratio(ours: &[f64], theirs: &[f64], error_rate: f64) -> Ratio {
+    let (rounds, our_mean, their_mean) = (ours.iter().zip(theirs), mean(ours), mean(theirs));
+    let logarithms = Vec::from_iter(rounds.clone().map(|(ours, theirs)| (ours / theirs).ln()));
+    let errors = Vec::from_iter(rounds.map(|(ours, theirs)| ours / our_mean - theirs / their_mean));
+    let (count, variance) = (errors.len(), variance_of_mean(&errors));
+    Ratio {
+        usual: Trimmed::of(&logarithms).ratio(error_rate, count),
+        means: ratio_of_means(our_mean / their_mean, variance, count, error_rate),
+    }
+}
+
+/// The ratio of `new` to `old`, timed apart. The usual one is by Yuen's method.
 ///
 /// Neighboring runs share their noise, so each side counts as at most ten batches.
-pub fn unpaired_ratio(new: &[f64], old: &[f64], error_rate: f64) -> Estimate {
-    let batches = |samples: &[f64]| {
-        let medians =
-            samples.chunks(samples.len().div_ceil(10)).map(|batch| median(batch).value.ln());
-        Trimmed::of(&medians.collect::<Vec<f64>>())
+pub fn unpaired_ratio(new: &[f64], old: &[f64], error_rate: f64) -> Ratio {
+    let batches = |samples: &[f64], summary: fn(&[f64]) -> f64| {
+        Vec::from_iter(samples.chunks(samples.len().div_ceil(10)).map(summary))
     };
-    let samples = new.len().min(old.len());
-    let (new, old) = (batches(new), batches(old));
+    let means = [new, old].map(|side| batches(side, mean));
+    let spread = means.iter().map(|side| variance_of_mean(side) / mean(side).powi(2)).sum();
+    let samples = means[0].len().min(means[1].len());
+    let means = ratio_of_means(mean(new) / mean(old), spread, samples, error_rate);
+
+    let [new, old] = [new, old].map(|side| Trimmed::of(&batches(side, |it| median(it).value.ln())));
     let variance = new.variance + old.variance;
     let welch = variance.powi(2)
         / (new.variance.powi(2) / new.freedom + old.variance.powi(2) / old.freedom);
-    Trimmed { mean: new.mean - old.mean, variance, freedom: welch.max(1.0) }
-        .ratio(error_rate, samples)
+    let usual = Trimmed { mean: new.mean - old.mean, variance, freedom: welch.max(1.0) };
+    Ratio { usual: usual.ratio(error_rate, samples), means }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -169,10 +199,12 @@ pub enum Verdict {
 
 impl Verdict {
     /// Where a ratio of times surely lies, against a margin in percent on both sides of 1.
-    pub fn of(ratio: &Estimate, margin: f64) -> Self {
+    pub fn of(ratio: &Ratio, margin: f64) -> Self {
         let limit = 1.0 + margin / 100.0;
-        match ratio.interval {
+        match ratio.usual.interval {
             Some([low, _]) if low > limit => Self::Slower,
+            _ if ratio.means.interval.is_some_and(|[low, _]| low > limit) => Self::Slower,
+            _ if ratio.means.value > limit => Self::Inconclusive,
             Some([_, high]) if high < 1.0 / limit => Self::Faster,
             Some([low, high]) if low >= 1.0 / limit && high <= limit => Self::Equivalent,
             _ => Self::Inconclusive,
@@ -240,7 +272,21 @@ mod tests {
         assert_eq!(verdict(1.0, 100), Verdict::Equivalent);
         assert_eq!(verdict(1.05, 100), Verdict::Inconclusive);
         assert_eq!(verdict(9.0, 2), Verdict::Inconclusive);
-        assert_eq!(unpaired_ratio(&[2.0; 5], &[2.0; 5], ERROR_RATE).interval, Some([1.0, 1.0]));
+        assert_eq!(
+            unpaired_ratio(&[2.0; 5], &[2.0; 5], ERROR_RATE).usual.interval,
+            Some([1.0, 1.0])
+        );
+    }
+
+    #[test]
+    fn frequent_long_runs_are_slower_and_a_single_one_proves_nothing() {
+        let steady = [1.0; 40];
+        let spiky = Vec::from_iter((0..40).map(|run| if run % 5 < 2 { 10.0 } else { 1.0 }));
+        let once = Vec::from_iter((0..40).map(|run| if run == 7 { 1000.0 } else { 1.0 }));
+        for ratio in [paired_ratio, unpaired_ratio] {
+            assert_eq!(Verdict::of(&ratio(&spiky, &steady, ERROR_RATE), 5.0), Verdict::Slower);
+            assert_eq!(Verdict::of(&ratio(&once, &steady, ERROR_RATE), 5.0), Verdict::Inconclusive);
+        }
     }
 
     #[test]

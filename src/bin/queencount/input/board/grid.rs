@@ -1,8 +1,8 @@
 //! The layouts that draw a board. Each is rewritten, line for line, as the library's grid.
 
 use crate::files::excerpt;
-use crate::input::cells;
-use anyhow::{Context, Result, bail};
+use crate::input::text::{self, pattern};
+use anyhow::{Context, Result};
 use queencount::{Board, Rules};
 
 /// The library's mark for one that people use.
@@ -22,46 +22,35 @@ fn marks(line: &str) -> impl Iterator<Item = char> + Clone {
 /// A row has only squares. A title has words, and a row with a slip in it has neither.
 fn is_title(line: &str) -> bool {
     let strangers = marks(line).filter(|&mark| square(mark).is_none() && mark.is_alphanumeric());
-    let has_error = line.split([',', ';', '\t']).any(cells::starts_with_error);
+    let has_error = line.split([',', ';', '\t']).any(text::starts_with_error);
     2 * strangers.count() >= marks(line).count().max(1) && !has_error
 }
 
 /// The letters or numbers of the files.
 fn is_footer(line: &str) -> bool {
-    ["abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "123456789", "0123456789"]
-        .iter()
-        .any(|labels| {
-            marks(line).count() > 1 && labels.starts_with(&String::from_iter(marks(line)))
-        })
+    let labels = String::from_iter(marks(line)).to_lowercase();
+    let all = ["abcdefghijklmnopqrstuvwxyz", "123456789", "0123456789"];
+    labels.len() > 1 && all.iter().any(|all| all.starts_with(&labels))
 }
 
 /// The lines, with `None` for each title, comment and rule.
 fn rows(text: &str) -> Vec<Option<&str>> {
     let is_row = |line: &&str| marks(line).all(|mark| square(mark).is_some());
     // A line of # or of - may be a row, if it is as long as the plainer ones.
-    let is_plain = |line: &&str| !line.trim_start().starts_with('#') && !cells::is_rule(line);
+    let is_plain = |line: &&str| !line.trim_start().starts_with('#') && !text::is_rule(line);
     let mut widths = text.lines().filter(is_row).filter(is_plain).map(|line| marks(line).count());
     let width = widths.find(|&width| width > 0);
-    let has_dots = text.lines().filter(is_row).any(|line| line.contains('.'));
-    let width_differs = |line: &str| {
-        text.lines()
-            .rfind(|row| row.contains('.'))
-            .is_some_and(|row| marks(row).count() != marks(line).count())
-    };
+    let dotted = text.lines().filter(is_row).rfind(|line| line.contains('.'));
     let mut has_begun = false;
     let row = |line| {
         let is_doubtful_row = is_row(&line)
             && width.is_none_or(|width| width == marks(line).count() || line.contains([',', ';']))
-            && !(has_dots && cells::is_rule(line));
+            && !(dotted.is_some() && text::is_rule(line));
         let is_aside =
-            !is_plain(&line) && !is_doubtful_row && !cells::starts_with_error(line.trim());
-        let is_underline =
-            has_dots && line.trim().len() > 1 && line.trim().trim_matches('_').is_empty();
-        if is_aside
-            || is_underline && !has_begun && width_differs(line)
-            || is_footer(line)
-            || !has_begun && is_title(line)
-        {
+            !is_plain(&line) && !is_doubtful_row && !text::starts_with_error(line.trim());
+        let is_underline = pattern!(r"^\s*__+\s*$").is_match(line)
+            && dotted.is_some_and(|row| marks(row).count() != marks(line).count());
+        if is_aside || is_footer(line) || !has_begun && (is_underline || is_title(line)) {
             return None;
         }
         has_begun |= marks(line).next().is_some();
@@ -70,50 +59,49 @@ fn rows(text: &str) -> Vec<Option<&str>> {
     text.lines().map(row).collect()
 }
 
-/// Blanks the numbers of the ranks, if they run down to 1 as on a chess diagram.
-fn without_ranks(rows: Vec<Option<&str>>) -> Vec<String> {
-    let mut rank = rows.iter().flatten().filter(|row| marks(row).next().is_some()).count() + 1;
-    let unlabelled = |row: Option<&str>| {
-        let row = row.unwrap_or_default();
-        rank -= usize::from(marks(row).next().is_some());
-        let label = rank.to_string();
-        match row.trim_start().strip_prefix(&label) {
-            Some(rest) => format!("{:>1$}", rest.trim_end().trim_end_matches(&label), row.len()),
-            None => row.into(),
-        }
-    };
-    rows.into_iter().map(unlabelled).collect()
+/// Blanks the number of a row's rank.
+pub fn without_rank(line: String) -> String {
+    let is_row = |row: &&str| marks(row).all(|mark| square(mark).is_some());
+    match text::unranked(&line).filter(is_row) {
+        Some(row) if text::has_delimiter(row) => row.into(),
+        Some(row) => format!("{row:>0$}", line.chars().count()),
+        None => line,
+    }
+}
+
+pub fn resembles_fen(text: &str) -> bool {
+    text.lines().any(|line| text::fen(line).is_some())
+}
+
+pub fn read_fen(text: &str, rules: Rules) -> Result<Board> {
+    let row = |line: &str| text::fen(line).map_or(line.into(), |rows| rows.join("\n"));
+    read_marks(&Vec::from_iter(text.lines().map(row)).join("\n"), rules)
+        .context("counting each rank of the FEN as a line")
 }
 
 pub fn read_marks(text: &str, rules: Rules) -> Result<Board> {
-    let grid = without_ranks(rows(text)).join("\n");
-    Ok(Board::from_grid(
-        &String::from_iter(grid.chars().map(|mark| square(mark).unwrap_or(mark))),
-        rules,
-    )?)
+    let grid = Vec::from_iter(rows(text).into_iter().map(Option::unwrap_or_default)).join("\n");
+    let grid = String::from_iter(grid.chars().map(|mark| square(mark).unwrap_or(mark)));
+    Ok(Board::from_grid(&grid, rules)?)
 }
 
 pub fn resembles_cells(text: &str) -> bool {
-    rows(text).into_iter().flatten().any(cells::has_delimiter)
+    rows(text).into_iter().flatten().any(text::has_delimiter)
 }
 
 /// A blank cell is an open square. Where open squares are marked, blank rows are only padding.
 pub fn read_cells(text: &str, rules: Rules) -> Result<Board> {
     let mut table: Vec<Vec<char>> = Vec::new();
     for (number, row) in (1..).zip(rows(text)) {
-        let row = row.filter(|row| cells::has_delimiter(row) || !row.trim().is_empty());
-        let cells = row.map(cells::split).transpose()?.unwrap_or_default();
+        let row = row.filter(|row| text::has_delimiter(row) || !row.trim().is_empty());
+        let cells = row.map(text::cells).transpose()?.unwrap_or_default();
         let cell = |(place, cell): (usize, &str)| {
-            let mut marks = cell.chars();
-            match (marks.next().map(square), marks.next()) {
-                (None, _) => Ok(' '),
-                (Some(Some(square)), None) => Ok(square),
-                _ => bail!(
-                    "line {number}, cell {place}: {} is not a square: leave it blank, or write \
-                     . (open), Q (a queen) or x (blocked)",
-                    excerpt(cell)
-                ),
-            }
+            let mark = if cell.is_empty() { Some(' ') } else { cell.parse().ok().and_then(square) };
+            let advice = "leave it blank, or write . (open), Q (a queen) or x (blocked)";
+            mark.context(format!(
+                "line {number}, cell {place}: {} is not a square: {advice}",
+                excerpt(cell)
+            ))
         };
         table.push((1..).zip(cells.iter().map(AsRef::as_ref)).map(cell).collect::<Result<_>>()?);
     }
@@ -131,9 +119,7 @@ pub fn read_cells(text: &str, rules: Rules) -> Result<Board> {
 }
 
 pub fn resembles_json(text: &str) -> bool {
-    text.trim_start()
-        .strip_prefix('[')
-        .is_some_and(|rest| rest.trim_start().starts_with(['[', '"']))
+    pattern!(r#"^\s*\[\s*[\["]"#).is_match(text)
 }
 
 /// An array with a string for each row, or with an array of one-mark strings.

@@ -5,8 +5,8 @@ mod param;
 #[cfg(test)]
 mod tests;
 
-use super::cells::check_line_end;
-use anyhow::{Error, Result, bail};
+use super::text::plain;
+use anyhow::{Result, bail};
 use queencount::{Board, Rules};
 
 pub struct Layout {
@@ -18,6 +18,7 @@ pub struct Layout {
 
 pub static LAYOUTS: &[Layout] = &[
     Layout { name: "param", resembles: param::resembles, read: param::read },
+    Layout { name: "fen", resembles: grid::resembles_fen, read: grid::read_fen },
     Layout { name: "json", resembles: grid::resembles_json, read: grid::read_json },
     Layout { name: "cells", resembles: grid::resembles_cells, read: grid::read_cells },
     Layout { name: "grid", resembles: |_| true, read: grid::read_marks },
@@ -25,21 +26,17 @@ pub static LAYOUTS: &[Layout] = &[
 
 /// `chosen` names the one layout to try.
 pub fn read(text: &str, rules: Rules, chosen: Option<&str>) -> Result<Board> {
-    text.lines().try_for_each(check_line_end)?;
+    let lines = text.lines().map(|line| Ok(grid::without_rank(plain(line)?)));
+    let text = &lines.collect::<Result<Vec<_>>>()?.join("\n");
     let is_tried = |layout: &&Layout| match chosen {
         Some(name) => layout.name.eq_ignore_ascii_case(name),
         None => (layout.resembles)(text),
     };
-    let mut boards: Vec<(&str, Board)> = Vec::new();
-    let mut refusals: Vec<Error> = Vec::new();
-    for layout in LAYOUTS.iter().filter(is_tried) {
-        match (layout.read)(text, rules) {
-            Ok(board) => boards.push((layout.name, board)),
-            Err(refusal) => refusals.push(refusal),
-        }
-    }
-    let Some((name, board)) = boards.first() else { return Err(refusals.swap_remove(0)) };
-    if let Some((other_name, other)) = boards.iter().find(|(_, other)| other != board) {
+    let outcomes = LAYOUTS.iter().filter(is_tried).map(|it| (it.name, (it.read)(text, rules)));
+    let mut outcomes = Vec::from_iter(outcomes);
+    let mut boards = outcomes.iter().filter_map(|(name, board)| Some((name, board.as_ref().ok()?)));
+    let Some((name, board)) = boards.next() else { return outcomes.swap_remove(0).1 };
+    if let Some((other_name, other)) = boards.find(|(_, other)| *other != board) {
         bail!(
             "from line 1 it reads as {name}, with n = {}, and as {other_name}, with n = {}: \
              choose with --board-layout",

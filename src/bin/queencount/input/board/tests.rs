@@ -16,6 +16,8 @@ const SAME_BOARD: &[&str] = &[
     "\t\t\tx\n\t\t\t\nQ\t\t\t\n\t\t\t\n",
     "\".\",\".\",\".\",\"x\"\n\".\",\".\",\".\",\".\"\n\"Q\",\"\",\".\",\".\"\n\".\",\".\",\".\",\".\"",
     ".,.,.,x,\n.,.,.,.,\nQ,.,.,.,\n.,.,.,.,\n,,,,\n",
+    "```text\n4 │ │ │ │x│\n  ├─┼─┼─┼─┤\n3 │ │ │ │ │\n2 │\x1b[1m♛\x1b[0m│ │ │ │\n1 │ │ │ │ │\n   a b c d\n```",
+    "letting n = 4\nletting init = [[0, 1]]\nletting blocks = [[4,4]]",
     r#"["...x", "....", "Q...", "...."]"#,
 ];
 
@@ -38,6 +40,12 @@ fn a_parameter_file_blocks_columns_and_rows_from_1() {
 }
 
 #[test]
+fn fen_starts_at_the_top_rank() {
+    let board = read("A start\n4/4/Q3/4 w - - 0 1", None).unwrap();
+    assert_eq!(board.to_string(), "....\n....\nQ...\n....\n");
+}
+
+#[test]
 fn blank_cells_never_make_a_smaller_board() {
     let blocked = ",,,\n,x,x,\n,x,x,\n,,,\n";
     assert_eq!(read(blocked, None).unwrap().size(), 4);
@@ -54,7 +62,7 @@ fn a_refusal_names_the_line() {
         ("#N/A,,\n,,\n,,\n", "line 1, cell 1"),
         ("...\n...\n...\n.?.\n", "line 4, character 2"),
         ("letting n = 3\nletting blocks = [[0,1]]", "line 2: the block [0,1]"),
-        ("letting n = 3\nletting init = [[0,1]]", "line 2: \"init\""),
+        ("letting n = 3\nletting rooks = [[0,1]]", "line 2: \"rooks\""),
     ] {
         let error = format!("{:#}", read(text, None).unwrap_err());
         assert!(error.starts_with(expected), "{error}");

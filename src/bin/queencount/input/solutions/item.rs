@@ -15,17 +15,20 @@ impl Kind {
     pub const ALL: [Self; 3] = [Self::Numbers, Self::Marks, Self::Queens];
 }
 
+#[derive(Clone)]
 pub enum Item {
-    /// A blank line, or the end of a list.
+    /// A blank line or a rule, which may stand within a solution.
     Gap,
+    /// The end of a list or of the file.
+    End,
     /// A title, a heading or a total.
-    Text,
+    Words,
     /// What follows claims this size, or none.
     Size(Option<usize>),
     Lone(u32),
     Numbers(Vec<u32>),
-    /// A row of a grid, with `Q` for a queen and `.` for a square that is surely empty.
-    Marks(Vec<char>),
+    /// A row of a picture, and how far it is indented if a blank could be a square.
+    Marks(Vec<char>, usize),
     /// Each a column and a row.
     Queens(Vec<[u32; 2]>),
 }
@@ -34,10 +37,14 @@ impl Item {
     pub fn kind(&self) -> Option<Kind> {
         match self {
             Self::Numbers(_) => Some(Kind::Numbers),
-            Self::Marks(_) => Some(Kind::Marks),
+            Self::Marks(..) => Some(Kind::Marks),
             Self::Queens(_) => Some(Kind::Queens),
             _ => None,
         }
+    }
+
+    pub fn is_data(&self) -> bool {
+        self.kind().is_some() || matches!(self, Self::Lone(_))
     }
 
     pub fn numbers(&self) -> &[u32] {

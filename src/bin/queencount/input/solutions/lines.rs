@@ -1,191 +1,273 @@
-//! Sorting lines by what they hold, and taking off their labels.
+//! Cutting a file into lines, and taking off their labels, headings and indices.
 
 use super::item::{Item, counts_up};
-use super::nested;
-use super::words::{looks_like_data, marks, normal_mark, number, split_words, words};
+use super::lists;
+use super::words::{data, data_or_words, is_plain_words, number};
 use crate::files::excerpt;
-use crate::input::cells;
+use crate::input::text::{self, pattern, split_words};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::HashMap;
 use std::io::{BufRead, Read};
 
-const MAX_LINE: u64 = 128 << 20;
+const MAX_LINE: usize = 128 << 20;
+const MAX_IDLE_LINES: usize = 100_000;
+
+struct Line {
+    number: usize,
+    text: String,
+    /// A blank line or a rule comes before it.
+    follows_gap: bool,
+}
 
 pub struct Lines<R> {
     input: R,
-    number: usize,
-    /// By the number of a line's cells, how many were filled.
+    read: usize,
+    last_data: usize,
+    ahead: Option<Line>,
+    /// The heading above has this many names, and a column of indices beside them.
+    indexed: Option<usize>,
+    follows_picture: bool,
+    /// By the number of a table's cells, how many are filled.
     filled: HashMap<usize, usize>,
-    /// Whether some list was labelled as rows, and some as columns.
-    has_named: [bool; 2],
+    /// The lines of words since the last data, without their digits, and how often each came.
+    phrases: HashMap<String, usize>,
 }
 
 impl<R: BufRead> Lines<R> {
     pub fn new(input: R) -> Self {
-        Self { input, number: 0, filled: HashMap::new(), has_named: [false; 2] }
+        let (read, last_data, ahead, indexed, follows_picture, filled, phrases) =
+            Default::default();
+        Self { input, read, last_data, ahead, indexed, follows_picture, filled, phrases }
     }
 
-    pub fn last(&self) -> usize {
-        self.number
-    }
-
-    /// The next line's number and items. A line goes on until its brackets close.
-    pub fn next(&mut self) -> Result<Option<(usize, Vec<Item>)>> {
-        let (first, mut bytes, mut depth) = (self.number + 1, Vec::new(), 0);
-        loop {
-            let start = bytes.len();
-            let room = MAX_LINE + 1 - start as u64;
-            if self.input.by_ref().take(room).read_until(b'\n', &mut bytes)? == 0 {
-                ensure!(
-                    start == 0,
-                    "line {first}: a bracket is never closed: is the file cut short?"
-                );
-                return Ok(None);
-            }
-            self.number += 1;
-            ensure!(
-                bytes.len() as u64 <= MAX_LINE,
-                "line {first} is over 128 MiB: give one solution a line"
-            );
-            let count = |marks: &[u8]| {
-                bytes[start..].iter().filter(|byte| marks.contains(byte)).count() as isize
-            };
-            depth += count(b"[{") - count(b"]}");
-            if depth <= 0 || bytes.starts_with(b"# ") || bytes.starts_with(b"%") {
+    /// The next line that is more than a gap.
+    fn physical(&mut self) -> Result<Option<Line>> {
+        let first = self.read + 1;
+        while self.ahead.is_none() {
+            let (number, mut line) = (self.read + 1, String::new());
+            if self.input.by_ref().take(MAX_LINE as u64 + 1).read_line(&mut line)? == 0 {
                 break;
             }
+            self.read = number;
+            ensure!(
+                line.len() <= MAX_LINE,
+                "line {number} is over 128 MiB: give one solution a line"
+            );
+            ensure!(
+                number - self.last_data <= MAX_IDLE_LINES,
+                "line {number}: no solution in {MAX_IDLE_LINES} lines"
+            );
+            let text = text::plain(&line).with_context(|| format!("line {number}"))?;
+            let is_only = |marks: &str| text.trim().chars().all(|mark| marks.contains(mark));
+            if !text::is_rule(&text) && ![",; \t\"", "*", "#", "_", "~"].into_iter().any(is_only) {
+                return Ok(Some(Line { number, text, follows_gap: number > first }));
+            }
         }
-        let items = self.items(&String::from_utf8_lossy(&bytes));
-        Ok(Some((first, items.with_context(|| format!("line {first}"))?)))
+        Ok(self.ahead.take())
     }
 
-    fn items(&mut self, whole: &str) -> Result<Vec<Item>> {
-        let line = whole.trim();
+    /// The next line's number and items. A line goes on until its brackets close, and as far as R
+    /// wraps its vector.
+    pub fn next(&mut self) -> Result<Option<(usize, Vec<Item>)>> {
+        let Some(Line { number, mut text, follows_gap }) = self.physical()? else {
+            return Ok(None);
+        };
+        let opened = |text: &str| {
+            let is_comment = text.starts_with("# ") || text.starts_with('%');
+            let count = |marks| if is_comment { 0 } else { text.matches(marks).count() as isize };
+            count(['[', '{']) - count([']', '}'])
+        };
+        let (mut depth, is_vector) = (opened(&text), text.trim_start().starts_with("[1] "));
+        while let Some(next) = self.physical()? {
+            let wrapped = is_vector.then(|| pattern!(r"^ *\[([2-9]|\d\d+)\] ").find(&next.text));
+            match wrapped.flatten() {
+                Some(index) => text += &next.text[index.end() - 1..],
+                None if depth > 0 => text += &format!(" {}", next.text),
+                None => {
+                    self.ahead = Some(next);
+                    break;
+                }
+            }
+            depth += opened(&next.text);
+            self.last_data = self.read;
+            ensure!(
+                text.len() <= MAX_LINE,
+                "line {number} is over 128 MiB: give one solution a line"
+            );
+        }
+        ensure!(depth <= 0, "line {number}: a bracket is never closed: is the file cut short?");
+        let mut items = self.items(&text).with_context(|| format!("line {number}"))?;
+        if items.iter().any(Item::is_data) {
+            self.last_data = number;
+            self.phrases.clear();
+        }
+        self.follows_picture = matches!(items.last(), Some(Item::Marks(..)));
+        items.splice(..0, follows_gap.then_some(Item::Gap));
+        Ok(Some((number, items)))
+    }
+
+    fn items(&mut self, line: &str) -> Result<Vec<Item>> {
+        if self.is_heading(line) {
+            return Ok(vec![Item::Words]);
+        }
+        if let Some(names) = self.indexed
+            && let words = Vec::from_iter(split_words(line))
+            && words.len() == names + 1
+            && let Some(row) = data(&words[1..].join(" "))?
+        {
+            return Ok(vec![row]);
+        }
+        self.indexed = None;
         if line.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ') {
-            return Ok(vec![words(line)?]);
+            return Ok(vec![data_or_words(line)?]);
         }
-        line.lines().try_for_each(cells::check_line_end)?;
-        if cells::starts_with_error(line) {
-            bail!("{} is a spreadsheet's error: mend that cell", excerpt(line));
-        }
-        if cells::is_rule(line) {
-            // One may stand between the rows of a grid.
-            return Ok(Vec::new());
-        }
-        if line.starts_with(['#', '%']) && marks(line).is_none() && split_label(line).is_none() {
-            return Ok(vec![if line.contains(char::is_numeric) { Item::Text } else { Item::Gap }]);
-        }
-        if line.starts_with("?-") {
-            return Ok(vec![Item::Text]);
-        }
-        if let Some((size, rest)) = stated_size(line) {
-            return Ok(match rest {
-                "" => vec![Item::Text, Item::Size(Some(size))],
-                _ => [vec![Item::Size(Some(size))], self.data(rest)?, vec![Item::Size(None)]]
-                    .into_iter()
-                    .flatten()
-                    .collect(),
-            });
-        }
-        self.data(whole)
-    }
-
-    fn data(&mut self, whole: &str) -> Result<Vec<Item>> {
-        let line = whole.trim();
-        if let Some(queens) = atoms(line)? {
-            return Ok(vec![Item::Queens(queens)]);
-        }
-        let first_word = line.split(|mark: char| !mark.is_alphabetic()).next().unwrap_or_default();
-        self.has_named[0] |= first_word == "rows" && line.contains('[');
-        self.has_named[1] |= ["cols", "columns"].contains(&first_word) && line.contains('[');
-        ensure!(
-            self.has_named != [true; 2],
-            "it has both rows and columns: give each column's row only"
-        );
-        if let Some(items) = nested::items(line)? {
+        if let Some(items) = lists::flat(line)? {
             return Ok(items);
         }
-        let Some((label, rest)) = split_label(line) else {
-            return Ok(vec![self.cells(whole.trim_matches([' ', '\r', '\n']))?]);
-        };
-        // What is too short for a solution is a total, a time or a date, or else one queen's row.
-        Ok(vec![match (number(label.trim()), number(rest)) {
-            (Some(column), Some(row)) => Item::Queens(vec![[column, row]]),
-            _ if split_words(rest).nth(2).is_none() && marks(rest).is_none() => Item::Text,
-            _ => self.cells(rest)?,
+        let line = if text::has_delimiter(line) { line } else { line.trim_end() };
+        if text::starts_with_error(line.trim()) {
+            bail!("{} is a spreadsheet's error: mend that cell", excerpt(line));
+        }
+        if let Some(stated) = pattern!(r"^\s*[nN] *= *(\d+) *($|[;:])").captures(line) {
+            let size = Item::Size(Some(stated[1].parse()?));
+            return Ok(match line[stated[0].len()..].trim() {
+                "" => vec![Item::Words, size],
+                rest => [vec![size], self.labelled(rest)?, vec![Item::Size(None)]].concat(),
+            });
+        }
+        self.labelled(line)
+    }
+
+    /// Whether a line names the columns of a picture or a table. It notes a column of indices.
+    fn is_heading(&mut self, line: &str) -> bool {
+        // Almost every line of a long file is a solution, and leaves here.
+        let start = Vec::from_iter(split_words(line).take(3).map_while(number));
+        if matches!(start[..], [first, second, third] if ![[0, 1, 2], [1, 2, 3]].contains(&[first, second, third]))
+        {
+            return false;
+        }
+        let (bare, below) = (line.replace("[,", " ").replace(']', " "), self.ahead.as_ref());
+        let (names, below) = (Vec::from_iter(split_words(&bare)), below.map_or("", |it| &it.text));
+        if line.starts_with("[[") && names.len() == 1 && below.starts_with("[1] ") {
+            return true;
+        }
+        let is_blank_corner = pattern!(r#"^("")?[,;\t]|^\| +\|"#).is_match(line)
+            || line.starts_with(' ') && line.trim_end().len() == below.trim_end().len();
+        let cells = split_words(&below.replace(",]", "")).count();
+        let is_named_corner = cells == names.len()
+            && cells > 1
+            && numbers_columns(&names[1..])
+            && !numbers_columns(&names)
+            && !names[0].contains(char::is_numeric);
+        let is_words = || matches!(data_or_words(line), Ok(Item::Words));
+        if is_named_corner
+            || is_blank_corner
+                && cells == names.len() + 1
+                && (numbers_columns(&names) || is_words())
+        {
+            self.indexed = Some(cells - 1);
+            return true;
+        }
+        numbers_columns(&names)
+            && match data(below) {
+                Ok(Some(Item::Marks(..))) => true,
+                Ok(Some(Item::Numbers(_))) if number(names[0]).is_none() => {
+                    self.filled.insert(names.len(), names.len());
+                    true
+                }
+                _ => self.follows_picture,
+            }
+    }
+
+    /// A line that may start with a label, such as `Solution 3:`, `Qs =`, `3)`, `#3` or R's `[3,]`.
+    fn labelled(&mut self, line: &str) -> Result<Vec<Item>> {
+        if let Some(queen) = pattern!(r"^\s*(\d+) *: *(\d+)$").captures(line) {
+            return Ok(vec![Item::Queens(vec![[queen[1].parse()?, queen[2].parse()?]])]);
+        }
+        let label = pattern!(
+            r"^\s*(#? ?\d+ *[:)]|#\d+\s|\d+\.\s+[^.]|\[\d+,?\]\s|(?i:sol)\w* ?\d* *[,;\t]|[A-Za-z]([^:=\[{(]|\([^)]*\))*[:=])"
+        );
+        let label = label.find(line).map(|label| label.as_str()).filter(|label| {
+            is_plain_words(label) && !pattern!(r"^\s*(\d+\.\s+)+\d+\.\s*$").is_match(line)
+        });
+        let label = label.map_or("", |label| match pattern!(r"^\s*\d+\.\s").find(label) {
+            Some(ordinal) => ordinal.as_str(),
+            None => label,
+        });
+        let rest = if label.is_empty() { line } else { line[label.len()..].trim() };
+        if label.is_empty() && pattern!(r"^\s*([#%]|\?-)").is_match(line) {
+            let row = data(line).ok().flatten().filter(|item| matches!(item, Item::Marks(..)));
+            return Ok(vec![row.unwrap_or(Item::Words)]);
+        }
+        let bare = if label.contains('[') { rest.trim_matches('"') } else { rest };
+        if let Some(rows) = text::fen(bare) {
+            let rows = rows.iter().map(|row| Item::Marks(row.chars().collect(), 0));
+            return Ok([vec![Item::End], rows.collect(), vec![Item::End]].concat());
+        }
+        let item = data(rest);
+        if !matches!(item, Ok(Some(_)))
+            && let Some(items) = lists::items(rest)?
+        {
+            return Ok(items);
+        }
+        // After a label, what is too short for a solution is a total, a time or a date.
+        let is_long = split_words(rest).nth(3).is_some() || label.contains(char::is_numeric);
+        Ok(vec![match item {
+            Ok(Some(Item::Lone(packed @ 1000..))) if is_long && !label.is_empty() => {
+                bail!("{packed} could be a solution: put spaces or commas between its rows")
+            }
+            Ok(Some(Item::Numbers(numbers))) if label.is_empty() || is_long => {
+                self.check_cells(rest, numbers.len())?;
+                Item::Numbers(numbers)
+            }
+            Ok(Some(Item::Marks(marks, _))) if !label.is_empty() && marks.len() > 3 => {
+                Item::Marks(marks, 0)
+            }
+            Ok(Some(Item::Queens(queens))) if is_long || rest.contains('(') => Item::Queens(queens),
+            _ if !label.is_empty() && is_plain_words(line) => self.words(line)?,
+            _ => match data_or_words(rest)? {
+                Item::Words if label.is_empty() => self.words(line)?,
+                item if label.is_empty() => item,
+                _ => data_or_words(line)?,
+            },
         }])
     }
 
+    /// One phrase again and again with other numbers is a layout, such as a line for each queen.
+    fn words(&mut self, line: &str) -> Result<Item> {
+        let phrase = line.replace(char::is_numeric, "");
+        let repeats = self.phrases.entry(phrase.trim().into()).or_default();
+        *repeats += usize::from(phrase.len() < line.len());
+        ensure!(
+            *repeats < 4,
+            "lines like {} repeat with numbers, in no known layout: write a solution as 1 3 0 2, \
+             or start a comment with #",
+            excerpt(line.trim())
+        );
+        Ok(Item::Words)
+    }
+
     /// Blank cells may pad a table at its sides, as long as they do so on every line.
-    fn cells(&mut self, line: &str) -> Result<Item> {
-        if !cells::has_delimiter(line) {
-            return words(line);
-        }
-        let cells = cells::split(line)?;
-        let filled =
-            Vec::from_iter(cells.iter().map(AsRef::as_ref).filter(|cell| !cell.is_empty()));
-        let has_blanks = filled.len() < cells.len();
-        let is_one_mark = matches!(filled[..], [cell] if cell == "1" || marks(cell).is_some_and(|marks| marks.len() == 1));
-        if is_one_mark && cells.len() > 3 {
-            let mark = |cell: &str| cell.chars().next().map_or('.', normal_mark);
-            return Ok(Item::Marks(cells.iter().map(|cell| mark(cell)).collect()));
-        }
-        let is_label = filled.first().is_some_and(|cell| cell.to_lowercase().starts_with("sol"));
-        let item = words(&filled[usize::from(is_label && filled.len() > 4)..].join(" "))?;
-        let is_header = cells[0].is_empty() && counts_up(item.numbers());
-        if matches!(item, Item::Numbers(_)) {
-            let from_first = cells.iter().skip_while(|cell| cell.is_empty());
-            let has_hole = from_first.take(filled.len()).any(|cell| cell.is_empty());
-            let usual =
-                *self.filled.entry(cells.len()).or_insert(filled.len() + usize::from(is_header));
+    fn check_cells(&mut self, line: &str, numbers: usize) -> Result<()> {
+        if text::has_delimiter(line) {
+            let cells = text::cells(line)?;
+            let mut filled = cells.iter().skip_while(|cell| cell.is_empty()).take(numbers);
             ensure!(
-                is_header || !has_hole && usual == filled.len(),
+                filled.all(|cell| !cell.is_empty())
+                    && numbers == *self.filled.entry(cells.len()).or_insert(numbers),
                 "a cell is empty here or in a line above: give each column's row"
             );
-        } else if matches!(item, Item::Text) && !has_blanks {
-            self.filled.insert(cells.len(), filled.len());
         }
-        Ok(if is_header { Item::Text } else { item })
+        Ok(())
     }
 }
 
-/// The size that a line such as `n = 8;` or `n=8: …` states, and the rest of it.
-fn stated_size(line: &str) -> Option<(usize, &str)> {
-    let value = line.strip_prefix(['n', 'N'])?.trim_start().strip_prefix('=')?;
-    let (size, rest) = value.split_once([';', ':']).unwrap_or((value, ""));
-    Some((size.trim().parse().ok()?, rest.trim()))
-}
-
-/// A label such as `Solution 3:`, `Qs =`, `3)`, `3.` or `#3`, and what follows it.
-fn split_label(line: &str) -> Option<(&str, &str)> {
-    let is_ordinal = |word: &str| word.trim_matches(['#', ' ']).parse::<u64>().is_ok();
-    let by_mark = [':', '=', ')'].into_iter().filter_map(|mark| line.split_once(mark)).find(
-        |(label, rest)| {
-            let is_word = label.starts_with(char::is_alphabetic) && !looks_like_data(label);
-            (is_word || is_ordinal(label))
-                && !(rest.contains('=') && looks_like_data(line) && !line.contains(':'))
-        },
-    );
-    let by_word = line.split_once([' ', '\t']).filter(|(word, _)| {
-        word.strip_suffix('.').or(word.strip_prefix('#')).is_some_and(is_ordinal)
-    });
-    by_mark.or(by_word).map(|(label, rest)| (label, rest.trim()))
-}
-
-/// Prolog's and clingo's `queen(1,3)`, under any name that starts with q.
-fn atoms(line: &str) -> Result<Option<Vec<[u32; 2]>>> {
-    let mut queens = Vec::new();
-    for (before, inside) in line.split(')').filter_map(|atom| atom.rsplit_once('(')) {
-        let name = before.rsplit(|mark: char| !mark.is_alphabetic() && mark != '_').next();
-        let Some((column, row)) = inside.split_once(',') else { continue };
-        if name.is_some_and(|name| name.starts_with(['q', 'Q'])) {
-            let queen = number(column.trim()).zip(number(row.trim()));
-            queens.push(
-                queen
-                    .with_context(|| format!("{} is not a column and a row", excerpt(inside)))?
-                    .into(),
-            );
-        }
-    }
-    Ok(Some(queens).filter(|queens| !queens.is_empty()))
+/// Whether names count up, as `0 1 2 3`, `q1 q2 q3 q4` and `a b c d` do.
+fn numbers_columns(names: &[&str]) -> bool {
+    let stem = names.first().map_or("", |name| name.trim_end_matches(char::is_numeric));
+    let place = |name: &&str| match name.to_ascii_lowercase().as_bytes() {
+        &[letter @ b'a'..=b'z'] => Some(u32::from(letter - b'a')),
+        _ => name.strip_prefix(stem)?.parse().ok(),
+    };
+    names.iter().map(place).collect::<Option<Vec<u32>>>().is_some_and(|places| counts_up(&places))
 }

@@ -1,8 +1,10 @@
 //! Reading and checking solutions, as this or another program prints them.
 //!
+//! A verdict needs every line to be accounted for, by a layout or as plain words.
+//!
 //! ```text
-//! lines → items: numbers, marks, queens or text     lines.rs, nested.rs, words.rs
-//! items → claims, by each layout that fits          layouts.rs
+//! lines → items: numbers, marks, queens or words    lines.rs, lists.rs, words.rs
+//! items → claims, by each layout that fits them all  layouts.rs
 //! claims → a verdict for each layout                reading.rs
 //! verdicts → one, if they agree                     here
 //! ```
@@ -12,7 +14,7 @@
 mod item;
 mod layouts;
 mod lines;
-mod nested;
+mod lists;
 mod reading;
 #[cfg(test)]
 mod tests;
@@ -21,7 +23,7 @@ mod words;
 pub use layouts::LAYOUTS;
 
 use anyhow::{Context, Result, bail, ensure};
-use item::{Item, Kind, counts_up};
+use item::{Item, Kind};
 use lines::Lines;
 use queencount::Rules;
 use reading::{Fault, Reading};
@@ -29,7 +31,6 @@ use std::collections::{BTreeSet, HashSet};
 use std::hash::RandomState;
 use std::io::BufRead;
 
-const MAX_IDLE_LINES: usize = 100_000;
 /// After a fault, so many more items may yet show that the layout was the wrong one.
 const ITEMS_PAST_A_FAULT: usize = 1000;
 
@@ -49,13 +50,10 @@ struct Checker {
     readings: Vec<Reading>,
     /// The size that an enclosing JSON object gives.
     declared: Option<usize>,
-    /// Runs of lines with one number each, and where each run starts.
-    lone: Vec<(usize, Vec<u32>)>,
-    /// It is in one of those runs.
-    after_lone: bool,
-    /// A line that counts up, which may be the heading of a grid on the next.
-    heading: Option<(usize, Item)>,
-    after_marks: bool,
+    /// The latest lines with one number each, and where they start.
+    run: (usize, Vec<u32>),
+    /// Each number that stood alone, and its line.
+    lone: Vec<(usize, u32)>,
     remarks: Option<(usize, usize)>,
 }
 
@@ -72,67 +70,44 @@ pub fn check(input: impl BufRead, rules: Rules, chosen: Option<&str>) -> Result<
         readings: tried.map(|layout| Reading::new(layout, rules, hasher.clone())).collect(),
         declared: None,
         lone: Vec::new(),
-        after_lone: false,
-        heading: None,
-        after_marks: false,
+        run: (0, Vec::new()),
         remarks: None,
     };
     let mut lines = Lines::new(input);
-    let (mut last_data, mut past_fault) = (0, 0);
+    let (mut last_line, mut past_fault) = (1, 0);
     while let Some((line, items)) = lines.next()? {
+        last_line = line;
         for item in items {
-            if !matches!(item, Item::Gap | Item::Text) {
-                last_data = line;
-            }
             checker.take(line, item)?;
             past_fault += usize::from(checker.has_failed());
         }
-        ensure!(
-            line - last_data <= MAX_IDLE_LINES,
-            "line {line}: no solution in {MAX_IDLE_LINES} lines"
-        );
         if past_fault > ITEMS_PAST_A_FAULT {
             return checker.report();
         }
     }
-    checker.finish(lines.last())?;
+    checker.finish(last_line)?;
     checker.report()
 }
 
 impl Checker {
     fn take(&mut self, line: usize, item: Item) -> Result<()> {
-        let is_marks = matches!(item, Item::Marks(_));
-        match self.heading.take() {
-            Some((line, _)) if is_marks => self.remark(line),
-            Some((line, numbers)) => self.offer(line, &numbers)?,
-            None => {}
+        if let Item::Lone(number) = item {
+            self.run.0 = if self.run.1.is_empty() { line } else { self.run.0 };
+            self.run.1.push(number);
+            item::check_length(self.run.1.len().max(self.lone.len()))
+                .context(format!("line {line}"))?;
+            return self.offer(line, &Item::End);
         }
-        let after_marks = std::mem::replace(&mut self.after_marks, is_marks);
-        let after_lone = std::mem::replace(&mut self.after_lone, matches!(item, Item::Lone(_)));
+        // Four numbers or more, one under another, are a solution.
+        match std::mem::take(&mut self.run) {
+            (first, run) if run.len() > 3 => self.offer(first, &Item::Numbers(run))?,
+            (first, run) => self.lone.extend((first..).zip(run)),
+        }
+        self.offer(line, &item)?;
         match item {
-            Item::Numbers(ref numbers) if counts_up(numbers) => match after_marks {
-                true => self.remark(line),
-                false => self.heading = Some((line, item)),
-            },
-            Item::Lone(number) => {
-                self.offer(line, &Item::Gap)?;
-                if !after_lone {
-                    self.lone.push((line, Vec::new()));
-                }
-                let (_, run) = self.lone.last_mut().expect("one was started");
-                run.push(number);
-                item::check_length(run.len().max(self.lone.len()))
-                    .context(format!("line {line}"))?;
-            }
-            Item::Size(size) => {
-                self.offer(line, &Item::Gap)?;
-                self.declared = size;
-            }
-            Item::Text => {
-                self.remark(line);
-                self.offer(line, &Item::Gap)?;
-            }
-            _ => self.offer(line, &item)?,
+            Item::Size(size) => self.declared = size,
+            Item::Words => self.remark(line),
+            _ => {}
         }
         Ok(())
     }
@@ -166,29 +141,23 @@ impl Checker {
         Kind::ALL.into_iter().any(|kind| self.of_kind(kind).all(|reading| reading.fault.is_some()))
     }
 
-    /// Lone numbers are solutions written downward if there is nothing else. Otherwise each must
-    /// be a size, or number or total the solutions.
+    /// A number alone must be a size, or number or total the solutions, unless it is one for n = 1.
     fn finish(&mut self, last_line: usize) -> Result<()> {
-        self.take(last_line, Item::Gap)?;
+        self.take(last_line, Item::End)?;
         let claims = self.readings.iter().map(|reading| reading.claims).max().unwrap_or(0);
-        let lone = std::mem::take(&mut self.lone);
-        let is_smallest_board = matches!(&lone[..], [(_, run)] if run[..] == [0] || run[..] == [1]);
-        for (line, run) in lone {
-            if claims == 0 || is_smallest_board {
-                self.offer(line, &Item::Numbers(run))?;
-                self.offer(line, &Item::Gap)?;
-                continue;
-            }
-            for (line, number) in (line..).zip(run) {
-                let is_size =
-                    self.readings.iter().any(|reading| reading.sizes.contains(&(number as usize)));
-                ensure!(
-                    is_size || number as usize <= claims,
-                    "line {line}: {number} is neither the size of a solution here nor a count of \
-                     them: remove it, or put a word before it"
-                );
-                self.remark(line);
-            }
+        if let [(line, row @ (0 | 1))] = self.lone[..]
+            && (claims == 0 || row == 0)
+        {
+            return self.offer(line, &Item::Numbers(vec![row]));
+        }
+        for (line, number) in std::mem::take(&mut self.lone) {
+            let is_size = |reading: &Reading| reading.sizes.contains(&(number as usize));
+            ensure!(
+                number as usize <= claims || self.readings.iter().any(is_size),
+                "line {line}: {number} is neither the size of a solution here nor a count of them: \
+                 put spaces between a solution's rows, or a word before any other number"
+            );
+            self.remark(line);
         }
         Ok(())
     }
@@ -222,26 +191,15 @@ impl Checker {
 }
 
 /// The reading that speaks for all those of one kind. They come in the table's order.
+///
+/// Lines that are solutions as they stand need no other reading. Otherwise all must agree.
 fn agreed(readings: Vec<&Reading>) -> Result<Option<&Reading>> {
     let (passed, failed): (Vec<&Reading>, Vec<&Reading>) =
         readings.into_iter().partition(|reading| reading.fault.is_none());
-    let Some(&pass) = passed.last() else {
-        // All fail, and the one that makes the most sense of the file says why.
-        return Ok(failed.into_iter().rev().max_by_key(|reading| reading.likelihood()));
+    let (pass, rival) = match (passed.last(), failed.last()) {
+        (Some(pass), Some(rival)) if pass.layout.name != "rows" => (pass, rival),
+        (pass, rival) => return Ok(pass.or(rival).copied()),
     };
-    // A line of rows from 0 that starts with 0 also looks like a number and rows from 1.
-    let is_plain =
-        |other: &&Reading| other.layout.is_default() && other.permutations == other.claims;
-    if let Some(plain) =
-        failed.iter().copied().find(is_plain).filter(|_| pass.layout.name == "numbered")
-    {
-        return Ok(Some(plain));
-    }
-    // By chance a line seldom has each row once, and two lines next to never.
-    let is_rival = |other: &&Reading| {
-        !pass.layout.is_default() && (other.permutations == other.claims || pass.lines == 1)
-    };
-    let Some(rival) = failed.into_iter().rfind(is_rival) else { return Ok(Some(pass)) };
     let Fault { line, message } = rival.fault.as_ref().expect("it failed");
     bail!(
         "line {line} reads two ways: as {} ({}) all is well, but as {} ({}) {message}; choose with --layout",

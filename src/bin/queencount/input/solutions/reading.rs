@@ -23,12 +23,9 @@ pub struct Reading {
     /// A 128-bit hash of each solution, with its line.
     pub seen: HashMap<[u64; 2], usize>,
     pub sizes: BTreeSet<usize>,
-    /// The items of its kind, and the line of the latest.
-    pub lines: usize,
+    /// That of its latest item.
     last_line: usize,
     pub claims: usize,
-    /// The claims that have each row once.
-    pub permutations: usize,
     /// The first.
     pub fault: Option<Fault>,
 }
@@ -42,10 +39,8 @@ impl Reading {
             hasher,
             seen: HashMap::new(),
             sizes: BTreeSet::new(),
-            lines: 0,
             last_line: 0,
             claims: 0,
-            permutations: 0,
             fault: None,
         }
     }
@@ -53,11 +48,10 @@ impl Reading {
     /// Fails if the item does not fit the layout.
     pub fn take(&mut self, line: usize, item: &Item, declared_size: Option<usize>) -> Result<()> {
         let claims = if item.kind() == Some(self.layout.kind) {
-            self.lines += 1;
             self.last_line = line;
             self.reader.take(item)?
         } else {
-            self.reader.pause()?
+            self.reader.pause(matches!(item, Item::Gap))?
         };
         for claim in claims {
             self.claims += 1;
@@ -72,25 +66,10 @@ impl Reading {
         Ok(())
     }
 
-    /// Among readings that all fail, the greatest is likeliest to be what was meant.
-    pub fn likelihood(&self) -> (usize, bool) {
-        // A file seldom has the shape of a picture or of pairs by chance.
-        let spans_lines = self.lines > self.claims + 1;
-        (self.permutations, spans_lines || self.layout.is_default())
-    }
-
     fn judge(&mut self, claim: Claim, declared_size: Option<usize>) -> Result<(), String> {
-        let (rows, base) = match claim {
-            Claim::Rows { rows, base } => (rows, base as usize),
-            Claim::Broken(message) => return Err(message),
-        };
+        let rows = claim?;
         let size = rows.len();
         self.sizes.insert(size);
-        let mut has_row = vec![false; size];
-        let is_new = |row: &u32| {
-            has_row.get_mut(*row as usize).is_some_and(|has| !std::mem::replace(has, true))
-        };
-        self.permutations += usize::from(rows.iter().all(is_new));
         if let Some(declared) = declared_size.filter(|&declared| declared != size) {
             return Err(format!("n is {declared}, but the solution has {size} queens"));
         }
@@ -98,12 +77,6 @@ impl Reading {
             Error::Attack(one, other) => {
                 format!("{error} (items {} and {})", one.column() + 1, other.column() + 1)
             }
-            Error::OffBoard { square, .. } => format!(
-                "item {}, {}, is off the board: {size} rows run from {base} to {}",
-                square.column() + 1,
-                square.row() + base,
-                size - 1 + base
-            ),
             other => other.to_string(),
         })?;
         let hash = [0u8, 1].map(|half| self.hasher.hash_one((half, &solution)));

@@ -28,10 +28,36 @@ const TWO_SOLUTIONS: &[(&str, &str)] = &[
         "rows",
         "?- queens(4, Qs).\nSolution 1 (n = 4): 1 3 0 2\n2 0 3 1\nStarted 2026-12-27T06:45:36",
     ),
-    ("headed", "   0  1  2  3\n0  1  3  0  2\n1  2  0  3  1"),
+    ("rows", "[1] 2 4 1 3\n[[2]]\n[1] 3 1\n[3] 4 2"),
+    ("rows", "     [,1] [,2] [,3] [,4]\n[1,]    2    4    1    3\n[2,]    3    1    4    2"),
+    ("rows", "\"\",\"V1\",\"V2\",\"V3\",\"V4\"\n\"1\",2,4,1,3\n\"2\",3,1,4,2"),
+    ("rows", "id,q1,q2,q3,q4\n1,1,3,0,2\n2,2,0,3,1"),
+    (
+        "rows",
+        "1.0e+00 3.0e+00 0.0e+00 2.0e+00\n[np.int64(2), np.int64(0), np.int64(3), np.int64(1)]",
+    ),
+    ("rows", "```text\n[1. 3. 0. 2.]\nc(3, 1, 4, 2)\n```"),
+    (
+        "pairs",
+        "   row  col\n0    0    1\n1    1    3\n2    2    0\n3    3    2\n\n0  2\n1  0\n2  3\n3  1\ndtype: int64",
+    ),
+    (
+        "matrix",
+        "q = \n[| 0, 1, 0, 0\n | 0, 0, 0, 1\n | 1, 0, 0, 0\n | 0, 0, 1, 0\n |];\n----------\nq = array2d(1..4, 1..4, [false, false, true, false, true, false, false, false, false, false, false, true, false, true, false, false]);",
+    ),
+    ("grid", "1Q2/3Q/Q3/2Q1 w - - 0 1\nSolution 2: 2Q1/Q3/3Q/1Q2"),
+    (
+        "grid",
+        "  0 1 2 3\n ┌─┬─┬─┬─┐\n0│ │♛│ │ │\n1│ │ │ │♛│\n2│♛│ │ │ │\n3│ │ │♛│ │\n\n. . \x1b[32mQ\x1b[0m .\nQ . . .\n. . . Q\n. Q . .\na b c d",
+    ),
+    ("rows", "   0  1  2  3\n0  1  3  0  2\n1  2  0  3  1"),
     ("pairs", "{0: 1, 1: 3, 2: 0, 3: 2}\nPositions (row, col): [(0, 2), (1, 0), (2, 3), (3, 1)]"),
-    ("numbered", "1 1 3 0 2\n2 2 0 3 1"),
-    ("numbered", ",0,1,2,3\n0,1,3,0,2\n1,2,0,3,1"),
+    ("rows", "[array([1, 3, 0, 2]), array([2, 0, 3, 1], dtype=int32)]"),
+    (
+        "grid",
+        "[['.' 'Q' '.' '.']\n ['.' '.' '.' 'Q']\n ['Q' ' ' ' ' ' ']\n [' ' ' ' 'Q' ' ']]\n2Q1/Q3/3Q/1Q2",
+    ),
+    ("rows", ",0,1,2,3\n0,1,3,0,2\n1,2,0,3,1"),
     ("matrix", "0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0\n\n0,0,1,0\n1,0,0,0\n0,0,0,1\n0,1,0,0"),
     (
         "matrix",
@@ -91,10 +117,12 @@ fn a_wrong_solution_fails_in_its_own_layout() {
         ("1 3 0 2\n0 1 2 3", "line 2 fails as rows"),
         ("n=8: [1, 3, 0, 2]", "line 1 fails as rows"),
         ("1 3 0 2\n0: 0\n1: 1\n2: 2\n3: 3", "line 5 fails as atoms"),
-        ("0 2 4 1 3 5", "line 1 fails as rows"),
+        ("0 2 4 1 5 3", "line 1 fails as rows"),
         ("1 3 0 2\n#2: 0 1 2 3", "line 2 fails as rows"),
         (r#"{"n":8,"rows":[1,3,0,2]}"#, "line 1 fails as rows"),
-        ("1 1 3 0 2\n2 2 0 1 3", "line 2 fails as numbered"),
+        ("[1] 2 4 1 3\n[1] 1 2 3 4", "line 2 fails as rows"),
+        ("1 3 0 2\nQ3/1Q2/2Q1/3Q", "line 2 fails as grid"),
+        ("a2 b4 c1 d3\na1 a2 a3 a4", "line 2 fails as atoms"),
         ("1 1 0 0\n0 0 0 1\n0 0 0 0\n0 0 1 0", "line 4 fails as matrix"),
         ("0 0\n1 1\n2 2\n3 3", "line 4 fails as pairs"),
         ("queen(1,2) queen(2,4) queen(4,3)", "line 1 fails as atoms"),
@@ -123,12 +151,34 @@ fn what_could_be_data_is_never_skipped() {
         "1 3 0 2\nx0=1 x1=2 x2=0 x3=3",
         "1,3,0,2\nNA,1,4,NA",
         "1,3,0,2\nnan,nan,nan,nan",
-        "rows = [0, 1, 2, 3]\ncols = [1, 3, 0, 2]",
+        "1 3 0 2\n2 0 three 1",
         "1 3 0 2\n{\"n\":4,\"rows\":[]}",
         "1 3 0 2\n[[0,1,0,0],[0,0,0,1],[1,0,0,0],[0,0,1,0]]",
-        ",row,col\n0,1,3\n1,2,0",
+        "1 3 0 2\nSolution 2: 1133",
+        "1 3 0 2\nAlso 2013",
+        "1 3 0 2\nb d c a",
+        "1 3 0 2\nK3/1Q2/2Q1/3Q",
+        "1 3 0 2\nv -1 -2 3 -4 5 0",
+        "1 3 0 2\n{\"a\":0,\"b\":1,\"c\":2,\"d\":3}",
     ];
     assert_outcomes(bad_second_lines.map(|text| (text, "refused: line 2".into())));
+}
+
+#[test]
+fn an_unknown_layout_is_refused_and_never_called_wrong() {
+    let unknown = [
+        "1 3 0 2\nQueen 1: row 1\nQueen 2: row 2\nQueen 3: row 3\nQueen 4: row 4",
+        " Q\n   Q\nQ\n  Q",
+        " Q .\n. .Q\nQ. .\n. Q ",
+        "| |Q| | |",
+        ".Q..   ..Q.\n...Q   Q...\nQ...   ...Q\n..Q.   .Q..",
+        "0 1 0 0 0 0 0 1 1 0 0 0 0 0 1 0",
+        "0 1 1 3 2 0 3 2",
+        "1 7 8 14",
+        "rows = [0, 1, 2, 3]\ncols = [1, 3, 0, 2]",
+        "2413\n3142",
+    ];
+    assert_outcomes(unknown.map(|text| (text, "refused: line".into())));
 }
 
 #[test]
