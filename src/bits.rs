@@ -14,3 +14,6 @@ pub(crate) fn bits(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
         lowest
     })
 }
+
+/// The even lines of a board.
+pub(crate) const EVEN: u64 = 0x5555_5555_5555_5555;

@@ -9,7 +9,7 @@ from pathlib import Path
 from harness import PROGRAM, ROOT, publish, table
 
 VERDICTS = ["slower", "equivalent", "inconclusive", "faster"]
-CHUNK = "let subtotal = self.subtotal(chunk, Some(self.kernel), work);"
+CHUNK = "let subtotal = self.subtotal(chunk, &self.backend, work);"
 EXTRA_WORK = "let end = start.elapsed().mul_f64(1.10); while start.elapsed() < end {}"
 
 

@@ -8,7 +8,7 @@ use super::route::{self, Arrival, Stop};
 use crate::bits::{bits, low_bits};
 use crate::board::Residue;
 use crate::rules::{Masks, Rule, with_rule};
-use crate::simd::{MAX_LANES, Simd};
+use crate::simd::{MAX_LANES, Simd, hot_loop};
 
 pub(super) const MAX_SIZE: usize = 32;
 /// Smaller trees cannot fill a vector.
@@ -112,16 +112,15 @@ fn advance<S: Simd, R: Rule, const FIELDS: usize>(
     while levels[0].size > leave {
         let [here, next, ..] = levels else { unreachable!("the last stops have no pass") };
         if FIELDS == COUNTING && stops.len() == 3 {
-            solutions += simd.enter(
-                #[inline(always)]
-                || pass::<S, R, FIELDS, true>(simd, size, stops, here, next),
+            solutions += hot_loop!(
+                last_pass,
+                simd,
+                pass::<S, R, FIELDS, true>(simd, size, stops, here, next)
             );
             continue;
         }
-        simd.enter(
-            #[inline(always)]
-            || pass::<S, R, FIELDS, false>(simd, size, stops, here, next),
-        );
+        let children = &mut *next;
+        hot_loop!(next_pass, simd, pass::<S, R, FIELDS, false>(simd, size, stops, here, children));
         match stops {
             [_, near, far] => finish_paths::<R, FIELDS>(size, [near, far], next, paths),
             _ => {

@@ -9,6 +9,13 @@ use crate::simd::{Simd, Task};
 
 pub(super) const MAX_COLUMNS: usize = batched::MAX_LISTED;
 
+/// What lists the solutions.
+#[derive(Clone, Copy)]
+pub(crate) enum Lister {
+    Plain,
+    Batched(Kernel),
+}
+
 struct ListPaths<'a>(&'a Residue);
 
 impl Task for ListPaths<'_> {
@@ -20,12 +27,13 @@ impl Task for ListPaths<'_> {
 }
 
 /// Each completion of `rows` in lexicographic order, for up to [`MAX_COLUMNS`] free columns.
-/// Without a kernel the search is scalar.
-pub(super) fn list(residue: &Residue, rows: Rows, kernel: Option<Kernel>) -> Vec<Rows> {
+pub(super) fn list(residue: &Residue, rows: Rows, lister: Lister) -> Vec<Rows> {
     let fits = residue.size <= batched::MAX_SIZE && residue.queens_left() >= batched::MIN_STOPS;
-    let Some(Ok(mut paths)) =
-        kernel.filter(|_| fits).map(|kernel| kernel.dispatch(ListPaths(residue)))
-    else {
+    let paths = match lister {
+        Lister::Batched(kernel) if fits => kernel.dispatch(ListPaths(residue)).ok(),
+        _ => None,
+    };
+    let Some(mut paths) = paths else {
         let mut found = Vec::new();
         Search::new(rows).visit(residue, |rows| found.push(*rows));
         found.sort_unstable();

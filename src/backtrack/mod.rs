@@ -21,13 +21,14 @@ mod tree;
 mod turns;
 
 pub(crate) use cost::guess_cost;
+pub(crate) use ending::Lister;
 pub(crate) use hopeless::{is_hopeless, why_hopeless};
 pub use list::{Solutions, solutions};
 pub use plain::nodes_by_depth;
 pub(crate) use prefix::Prefix;
-pub(crate) use schemes::{Frames, Openings};
+pub(crate) use schemes::{Frames, Openings, Search};
 pub use solve::{solve, solve_from_seed, solve_with};
-pub(crate) use tree::completions;
+pub(crate) use tree::{Census, completions};
 pub(crate) use turns::{HalfTurnParts, QuarterTurn};
 
 /// The row of each column's queen.

@@ -37,7 +37,7 @@ impl Prefix {
 
     /// Those of a small one, in lexicographic order.
     pub fn solutions(&self) -> Vec<Rows> {
-        ending::list(&self.residue, self.rows, Some(Kernel::Auto))
+        ending::list(&self.residue, self.rows, ending::Lister::Batched(Kernel::Auto))
     }
 
     /// Visits those of any, in an order that is the same on every machine.

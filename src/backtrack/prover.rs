@@ -7,7 +7,7 @@ use super::Rows;
 use super::prefix::Prefix;
 use crate::bits::bits;
 use crate::rules::{Rule, with_rule};
-use crate::simd::{Simd, Task};
+use crate::simd::{Simd, Task, hot_loop};
 use crate::{Control, Error, Kernel};
 use rayon::prelude::*;
 use std::ops::Range;
@@ -237,27 +237,24 @@ impl Task for Turn<'_> {
 
     fn run<S: Simd>(self, simd: S) -> Option<Rows> {
         let Self(Part { nodes, random }, attacks) = self;
-        simd.enter(
-            #[inline(always)]
-            move || {
-                let mut choices = 0;
-                while choices < TURN {
-                    let node = nodes.last_mut()?;
-                    match node.settle(simd, attacks, random) {
-                        Outcome::Solved => return Some(node.queens),
-                        Outcome::Dead => nodes.truncate(nodes.len() - 1),
-                        Outcome::Choose(column, row) => {
-                            let mut child = *node;
-                            node.open[row / 32][column] ^= 1 << (row % 32);
-                            child.place(simd, attacks, column, row);
-                            nodes.push(child);
-                            choices += 1;
-                        }
+        hot_loop!(search_a_turn, simd, {
+            let mut choices = 0;
+            while choices < TURN {
+                let node = nodes.last_mut()?;
+                match node.settle(simd, attacks, random) {
+                    Outcome::Solved => return Some(node.queens),
+                    Outcome::Dead => nodes.truncate(nodes.len() - 1),
+                    Outcome::Choose(column, row) => {
+                        let mut child = *node;
+                        node.open[row / 32][column] ^= 1 << (row % 32);
+                        child.place(simd, attacks, column, row);
+                        nodes.push(child);
+                        choices += 1;
                     }
                 }
-                None
-            },
-        )
+            }
+            None
+        })
     }
 }
 

@@ -1,12 +1,26 @@
 //! The two schemes of the backtrack engine: one tree of the whole board, or one for each frame.
 
+use super::ending::Lister;
 use super::frame::{self, Frame};
-use super::tree::Tree;
+use super::tree::{Census, Tree};
 use crate::Kernel;
 use crate::board::Residue;
-use crate::plan::{Census, Plan};
-use crate::simd::Simd;
+use crate::plan::Plan;
 use crate::work::Work;
+
+/// A scheme whose chunks are searches.
+pub(crate) trait Search: Plan {
+    /// A chunk's weighted solutions.
+    fn count(&self, chunk: usize, kernel: Kernel, work: Work) -> u128;
+
+    /// The same by plain search, for audits.
+    fn recount(&self, chunk: usize, work: Work) -> u128;
+
+    /// A chunk's solutions by symmetry, or `None` if it finds no symmetric ones itself.
+    fn census(&self, _chunk: usize, _lister: Lister, _work: &mut Work) -> Option<Census> {
+        None
+    }
+}
 
 /// Any board, with no use of symmetry.
 pub(crate) struct Openings(pub(super) Tree);
@@ -23,13 +37,15 @@ impl Plan for Openings {
     fn chunks(&self) -> usize {
         self.0.chunks()
     }
+}
 
-    fn thirds<S: Simd>(&self, simd: S, chunk: usize, work: Work) -> u128 {
-        3 * self.0.count(simd, chunk, work)
+impl Search for Openings {
+    fn count(&self, chunk: usize, kernel: Kernel, work: Work) -> u128 {
+        self.0.count(chunk, kernel, work)
     }
 
-    fn recount_thirds(&self, chunk: usize, work: Work) -> u128 {
-        3 * self.0.recount(chunk, work)
+    fn recount(&self, chunk: usize, work: Work) -> u128 {
+        self.0.recount(chunk, work)
     }
 }
 
@@ -49,20 +65,20 @@ impl Plan for Frames {
     fn chunks(&self) -> usize {
         self.0.chunks()
     }
+}
 
-    fn thirds<S: Simd>(&self, simd: S, chunk: usize, work: Work) -> u128 {
-        3 * self.0.count(simd, chunk, work)
+impl Search for Frames {
+    fn count(&self, chunk: usize, kernel: Kernel, work: Work) -> u128 {
+        self.0.count(chunk, kernel, work)
     }
 
-    fn recount_thirds(&self, chunk: usize, work: Work) -> u128 {
-        3 * self.0.recount(chunk, work)
+    fn recount(&self, chunk: usize, work: Work) -> u128 {
+        self.0.recount(chunk, work)
     }
-
-    const TAKES_CENSUS: bool = true;
 
     /// In a frame of weight 8, which no turn maps to itself, every class has 8 members.
-    fn census(&self, chunk: usize, kernel: Option<Kernel>, work: &mut Work) -> Option<Census> {
+    fn census(&self, chunk: usize, lister: Lister, work: &mut Work) -> Option<Census> {
         let (frame, _) = self.0.chunk(chunk);
-        (frame.weight < 8).then(|| self.0.census(chunk, kernel, work.take()))
+        (frame.weight < 8).then(|| self.0.census(chunk, lister, work.take()))
     }
 }

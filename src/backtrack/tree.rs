@@ -1,12 +1,12 @@
 //! A board's search tree, cut into chunks at its first columns.
 
+use super::ending::Lister;
 use super::frame::Frame;
 use super::plain::{self, Partial};
 use super::tightest::{self, tightest_line};
 use super::{Rows, batched, ending, route};
 use crate::bits::bits;
 use crate::board::Residue;
-use crate::plan::Census;
 use crate::simd::{Simd, Task};
 use crate::work::{Work, lock};
 use crate::{Kernel, Square};
@@ -15,6 +15,14 @@ use std::sync::Mutex;
 const SCALAR_COLUMNS: usize = plain::PIECE_COLUMNS as usize;
 /// That gives even work to a large machine, and to shards.
 const ENOUGH_CHUNKS: usize = 8192;
+
+/// A chunk's solutions, and how many of them a half turn and a quarter turn fix.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Census {
+    pub solutions: u128,
+    pub half_turn: u128,
+    pub quarter_turn: u128,
+}
 
 pub(super) struct Tree {
     frames: Vec<Frame>,
@@ -41,16 +49,10 @@ impl Tree {
         (&self.frames[*frame], opening)
     }
 
-    pub fn count<S: Simd>(&self, simd: S, chunk: usize, work: Work) -> u128 {
+    pub fn count(&self, chunk: usize, kernel: Kernel, work: Work) -> u128 {
         let (frame, opening) = self.chunk(chunk);
-        let residue = after(&frame.residue, opening);
-        let completions = if frame.residue.is_classic() && !is_batched::<S>(&residue) {
-            let place = |partial: Partial, row: &u8| partial.place(1 << row);
-            plain::count_in_parallel(opening.iter().fold(Partial::empty(residue.size), place), work)
-        } else {
-            Completions(&residue, work).run(simd)
-        };
-        u128::from(frame.weight) * completions
+        let sum = kernel.dispatch(Opened(frame, opening, work));
+        u128::from(frame.weight) * sum.expect("the kernel was checked when the job was made")
     }
 
     /// The same count, by trying each open square of one line at a time. It shares [`divide`]
@@ -62,8 +64,7 @@ impl Tree {
     }
 
     /// Visits a chunk's solutions, and counts each class at its canonical member.
-    /// Without a kernel the search is scalar.
-    pub fn census(&self, chunk: usize, kernel: Option<Kernel>, work: Work) -> Census {
+    pub fn census(&self, chunk: usize, lister: Lister, work: Work) -> Census {
         let (frame, opening) = self.chunk(chunk);
         let census = Mutex::new(Census::default());
         let mut rows = [0; 64];
@@ -73,7 +74,7 @@ impl Tree {
         visit_endings(&after(&frame.residue, opening), rows, work, &|residue, rows| {
             let class_size = |rows: &Rows| frame.class_size_if_least(&rows[..residue.size]);
             let classes: Vec<u32> =
-                ending::list(residue, rows, kernel).iter().filter_map(class_size).collect();
+                ending::list(residue, rows, lister).iter().filter_map(class_size).collect();
             let mut census = lock(&census);
             for members in classes.into_iter().map(u128::from) {
                 census.solutions += members;
@@ -87,6 +88,24 @@ impl Tree {
 
 fn is_batched<S: Simd>(residue: &Residue) -> bool {
     S::PACKS_FAST && residue.size <= batched::MAX_SIZE
+}
+
+/// The completions of a frame's opening.
+struct Opened<'a>(&'a Frame, &'a [u8], Work<'a>);
+
+impl Task for Opened<'_> {
+    type Output = u128;
+
+    fn run<S: Simd>(self, simd: S) -> u128 {
+        let Self(frame, opening, work) = self;
+        let residue = after(&frame.residue, opening);
+        if frame.residue.is_classic() && !is_batched::<S>(&residue) {
+            let place = |partial: Partial, row: &u8| partial.place(1 << row);
+            let start = opening.iter().fold(Partial::empty(residue.size), place);
+            return plain::count_in_parallel(start, work);
+        }
+        Completions(&residue, work).run(simd)
+    }
 }
 
 struct Completions<'a>(&'a Residue, Work<'a>);

@@ -1,20 +1,18 @@
 //! The backtrack engine's schemes for the solutions that a turn fixes.
 
+use super::Search;
 use super::symmetric::{self, Pairing};
 use crate::bits::low_bits;
 use crate::board::Residue;
 use crate::plan::Plan;
-use crate::simd::Simd;
 use crate::work::Work;
-use crate::{Rules, Square, Turn};
+use crate::{Kernel, Rules, Square, Turn};
 
 /// A chunk fixes how far out the queens of the innermost column and row stand.
 /// Other rules have one chunk, which a distinct count needs.
 pub(crate) struct HalfTurnParts(Residue);
 
 impl Plan for HalfTurnParts {
-    const FIXED_BY: Option<Turn> = Some(Turn::Half);
-
     fn suits(residue: &Residue, _symmetry: bool) -> bool {
         residue.is_classic()
     }
@@ -26,16 +24,18 @@ impl Plan for HalfTurnParts {
     fn chunks(&self) -> usize {
         if self.0.rules == Rules::Queens { symmetric::half_turn_parts(self.0.size) } else { 1 }
     }
+}
 
-    fn thirds<S: Simd>(&self, _simd: S, chunk: usize, work: Work) -> u128 {
-        3 * match self.0.rules {
+impl Search for HalfTurnParts {
+    fn count(&self, chunk: usize, _kernel: Kernel, work: Work) -> u128 {
+        match self.0.rules {
             Rules::Queens => symmetric::half_turn_part(self.0.size, chunk, work),
             _ => symmetric::by_search(&self.0, Turn::Half, work),
         }
     }
 
-    fn recount_thirds(&self, chunk: usize, work: Work) -> u128 {
-        3 * match self.0.rules {
+    fn recount(&self, chunk: usize, work: Work) -> u128 {
+        match self.0.rules {
             Rules::Queens => symmetric::recount_half_turn_part(self.0.size, chunk, work),
             _ => symmetric::by_textbook(&self.0, &[], Turn::Half, work),
         }
@@ -49,8 +49,6 @@ pub(crate) struct QuarterTurn {
 }
 
 impl Plan for QuarterTurn {
-    const FIXED_BY: Option<Turn> = Some(Turn::Quarter);
-
     fn suits(residue: &Residue, _symmetry: bool) -> bool {
         residue.is_classic()
     }
@@ -71,13 +69,15 @@ impl Plan for QuarterTurn {
     fn chunks(&self) -> usize {
         self.openings.len()
     }
+}
 
-    fn thirds<S: Simd>(&self, _simd: S, chunk: usize, work: Work) -> u128 {
-        (3 * self.openings[chunk].1.count(Some(work))) << (self.size / 4)
+impl Search for QuarterTurn {
+    fn count(&self, chunk: usize, _kernel: Kernel, work: Work) -> u128 {
+        self.openings[chunk].1.count(Some(work)) << (self.size / 4)
     }
 
     /// Places real queens, and of each pair's two ways only the one with its first queen low.
-    fn recount_thirds(&self, chunk: usize, work: Work) -> u128 {
+    fn recount(&self, chunk: usize, work: Work) -> u128 {
         let half = self.size / 2;
         let mut start = Residue::empty(self.size);
         for column in 0..half {
@@ -92,7 +92,7 @@ impl Plan for QuarterTurn {
             )
         };
         let opened = self.openings[chunk].0.iter().try_fold(start, place);
-        (3 * opened.map_or(0, |residue| symmetric::by_search(&residue, Turn::Quarter, work)))
+        opened.map_or(0, |residue| symmetric::by_search(&residue, Turn::Quarter, work))
             << (self.size / 4)
     }
 }

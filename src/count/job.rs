@@ -1,15 +1,15 @@
 //! A count as numbered chunks, each a set of solutions that any kernel can recount.
 
+use super::backend::{AnyPlan, Backend};
 use super::label::Label;
-use super::scheme::AnyPlan;
 use super::{Count, Counter, Engine, Scheme, Subtotal};
-use crate::backtrack::{self, symmetric};
+use crate::backtrack::{self, Census, symmetric};
 use crate::board::Residue;
-use crate::plan::Census;
+use crate::split::Cpu;
 use crate::work::{Mode, Work, lock};
 use crate::{Board, Control, Error, Kernel, Turn};
 use std::fmt;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 /// With this few queens to place, a count is over before a thread could start.
@@ -35,10 +35,11 @@ const TINY: usize = 10;
 /// ```
 pub struct Job {
     label: Label,
-    plan: Box<dyn AnyPlan>,
+    pub(super) plan: AnyPlan,
     /// The chunks that a distinct count adds for the half turn.
-    half_turn: Option<Box<dyn AnyPlan>>,
+    half_turn: Option<AnyPlan>,
     kernel: Kernel,
+    pub(super) backend: Backend,
     pub(super) residue: Residue,
     pub(super) distinct: bool,
     proof_of_zero: Option<&'static str>,
@@ -71,6 +72,7 @@ impl Job {
             plan: (definition.plan)(residue, counter.symmetry),
             half_turn: by_burnside.then(|| (definition.half_turn)(residue, counter.symmetry)),
             kernel,
+            backend: Backend::Cpu(Cpu::new(kernel)),
             residue: residue.clone(),
             distinct: counter.distinct,
             proof_of_zero: backtrack::why_hopeless(residue),
@@ -153,14 +155,14 @@ impl Job {
 
     /// Counts one chunk, with every thread of the caller's rayon pool.
     pub fn count_chunk(&self, chunk: usize, control: &Control) -> Result<Subtotal, Error> {
-        self.one_chunk(chunk, Some(self.kernel), control)
+        self.one_chunk(chunk, &self.backend, control)
     }
 
     /// Counts one chunk without the vector kernels, to audit them. That takes 10 to 100 times as
     /// long. It shares the chunk's definition with [`Self::count_chunk`], so to check that too,
     /// count the whole job by another [`Scheme`].
     pub fn recount_chunk(&self, chunk: usize, control: &Control) -> Result<Subtotal, Error> {
-        self.one_chunk(chunk, None, control)
+        self.one_chunk(chunk, &Backend::Plain, control)
     }
 
     /// Counts the given chunks side by side, in no fixed order, and reports each as it ends.
@@ -195,15 +197,19 @@ impl Job {
         let control = work.control();
         // In a random order, the share done says how much time is left.
         fastrand::Rng::with_seed(0).shuffle(&mut chunks);
+        let failure = OnceLock::new();
         work.queue(chunks.len(), |place, work| {
-            let chunk = chunks[place];
-            let start = Instant::now();
-            let subtotal = self.subtotal(chunk, Some(self.kernel), work);
-            if !control.is_cancelled() {
-                report(Finished { chunk, subtotal, elapsed: start.elapsed() });
+            if failure.get().is_some() {
+                return;
+            }
+            let (chunk, start) = (chunks[place], Instant::now());
+            let subtotal = self.subtotal(chunk, &self.backend, work);
+            match subtotal.and_then(|subtotal| control.unless_cancelled(subtotal)) {
+                Ok(subtotal) => report(Finished { chunk, subtotal, elapsed: start.elapsed() }),
+                Err(error) => _ = failure.set(error),
             }
         });
-        control.unless_cancelled(())
+        failure.into_inner().map_or(control.unless_cancelled(()), Err)
     }
 
     /// Adds up the subtotals, each given with its chunk's number, in any order.
@@ -253,57 +259,57 @@ impl Job {
         if chunk < chunks { Ok(()) } else { Err(Error::NoSuchChunk { chunk, chunks }) }
     }
 
-    fn mode(&self) -> Mode<'static> {
+    pub(super) fn mode(&self) -> Mode<'static> {
         if self.is_parallel() { Mode::Parallel } else { Mode::Serial }
     }
 
     fn one_chunk(
         &self,
         chunk: usize,
-        kernel: Option<Kernel>,
+        backend: &Backend,
         control: &Control,
     ) -> Result<Subtotal, Error> {
         self.check(chunk)?;
-        control.unless_cancelled(self.subtotal(chunk, kernel, Work::begin(control, self.mode())))
+        control.unless_cancelled(self.subtotal(
+            chunk,
+            backend,
+            Work::begin(control, self.mode()),
+        )?)
     }
 
-    /// Without a kernel it recounts on the scalar path.
-    pub(super) fn subtotal(&self, chunk: usize, kernel: Option<Kernel>, work: Work) -> Subtotal {
-        Subtotal { source: Some((self.label, chunk)), ..self.value(chunk, kernel, work) }
+    pub(super) fn subtotal(
+        &self,
+        chunk: usize,
+        backend: &Backend,
+        mut work: Work,
+    ) -> Result<Subtotal, Error> {
+        let zero = Subtotal { source: Some((self.label, chunk)), ..Subtotal::ZERO };
+        Ok(match (&self.half_turn, chunk.checked_sub(self.plan.chunks())) {
+            (Some(_), Some(0)) => {
+                Subtotal { quarter_turn: self.quarter_turn(backend, work), ..zero }
+            }
+            (Some(plan), Some(part)) => {
+                Subtotal { half_turn: backend.thirds(plan, part - 1, work)? / 3, ..zero }
+            }
+            _ if self.proof_of_zero.is_some() => zero,
+            _ => {
+                match self.distinct.then(|| backend.census(&self.plan, chunk, &mut work)).flatten()
+                {
+                    Some(Census { solutions, half_turn, quarter_turn }) => {
+                        Subtotal { thirds: 3 * solutions, half_turn, quarter_turn, ..zero }
+                    }
+                    None => Subtotal { thirds: backend.thirds(&self.plan, chunk, work)?, ..zero },
+                }
+            }
+        })
     }
 
-    fn value(&self, chunk: usize, kernel: Option<Kernel>, mut work: Work) -> Subtotal {
-        let zero = Subtotal::ZERO;
-        if let Some(half_turn) = &self.half_turn
-            && let Some(turn_chunk) = chunk.checked_sub(self.plan.chunks())
-        {
-            let quarter_turn = match turn_chunk.checked_sub(1) {
-                Some(part) => {
-                    return Subtotal {
-                        half_turn: half_turn.thirds(part, kernel, work) / 3,
-                        ..zero
-                    };
-                }
-                None if kernel.is_none() => {
-                    symmetric::by_textbook(&self.residue, &[], Turn::Quarter, work)
-                }
-                None if self.residue.is_classic() => {
-                    symmetric::quarter_turn(self.residue.size, work)
-                }
-                None => symmetric::by_search(&self.residue, Turn::Quarter, work),
-            };
-            return Subtotal { quarter_turn, ..zero };
+    fn quarter_turn(&self, backend: &Backend, work: Work) -> u128 {
+        match backend {
+            Backend::Plain => symmetric::by_textbook(&self.residue, &[], Turn::Quarter, work),
+            _ if self.residue.is_classic() => symmetric::quarter_turn(self.residue.size, work),
+            _ => symmetric::by_search(&self.residue, Turn::Quarter, work),
         }
-        if self.proof_of_zero.is_some() {
-            return zero;
-        }
-        if self.distinct
-            && let Some(census) = self.plan.census(chunk, kernel, &mut work)
-        {
-            let Census { solutions, half_turn, quarter_turn } = census;
-            return Subtotal { thirds: 3 * solutions, half_turn, quarter_turn, ..zero };
-        }
-        Subtotal { thirds: self.plan.thirds(chunk, kernel, work), ..zero }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The public counter.
 
+mod backend;
 mod choice;
 mod engine;
 mod job;

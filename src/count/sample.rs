@@ -1,6 +1,7 @@
-//! Measuring a job's work without doing all of it.
+//! Measuring and checking a job's work without doing all of it.
 
 use super::Job;
+use super::backend::{AnyPlan, Backend};
 use crate::work::{Mode, Sampler, Step, Tracer, Work};
 use crate::{Control, Error};
 use std::time::Instant;
@@ -40,7 +41,7 @@ impl Job {
         let sampler = piece_seed.map(Sampler::new);
         let mode = sampler.as_ref().map_or(Mode::Serial, Mode::Sampled);
         let start = Instant::now();
-        let subtotal = self.subtotal(chunk, Some(self.kernel()), Work::begin(&control, mode));
+        let subtotal = self.subtotal(chunk, &self.backend, Work::begin(&control, mode))?;
         let skipped_seconds = sampler.map_or(0.0, |sampler| sampler.skipped_seconds());
         let seconds = start.elapsed().as_secs_f64() + skipped_seconds;
         let chunks = self.chunks() as f64;
@@ -52,6 +53,34 @@ impl Job {
             (true, _) => (solutions + fixed) / 8.0,
         };
         Ok(Sample { seconds: chunks * seconds, solutions, distinct })
+    }
+
+    /// Counts a small random piece of a chunk twice: as the job does, and by plain search. The two
+    /// values must be equal. It takes seconds at most, where [`Self::recount_chunk`] can take days.
+    /// Only the split engine's chunks of all solutions have such pieces.
+    ///
+    /// ```
+    /// use queencount::{Board, Control, Counter, Job};
+    ///
+    /// let job = Job::new(&Counter::new(), &Board::new(20)?)?;
+    /// let [fast, plain] = job.check_piece(9, 1, &Control::new())?.unwrap();
+    /// assert_eq!(fast, plain);
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    pub fn check_piece(
+        &self,
+        chunk: usize,
+        seed: u64,
+        control: &Control,
+    ) -> Result<Option<[u128; 2]>, Error> {
+        self.check(chunk)?;
+        let AnyPlan::Split(plan) = &self.plan else { return Ok(None) };
+        if chunk >= plan.chunks() {
+            return Ok(None);
+        }
+        let piece = plan.terms(chunk).piece(&mut fastrand::Rng::with_seed(seed), 8, [24, 48]);
+        let sum = |backend: &Backend| backend.sum(&piece, Work::begin(control, self.mode()));
+        control.unless_cancelled(Some([sum(&self.backend)?, sum(&Backend::Plain)?]))
     }
 
     /// Counts a chunk on the calling thread, and times each piece that another thread could
@@ -68,7 +97,7 @@ impl Job {
         self.check(chunk)?;
         let control = Control::new();
         let tracer = Tracer::new();
-        self.subtotal(chunk, Some(self.kernel()), Work::begin(&control, Mode::Traced(&tracer)));
+        self.subtotal(chunk, &self.backend, Work::begin(&control, Mode::Traced(&tracer)))?;
         Ok(tracer.switch(Vec::new()))
     }
 }

@@ -1,28 +1,27 @@
 //! The table of schemes.
 
 use super::Engine;
-use crate::backtrack::{Frames, HalfTurnParts, Openings, QuarterTurn};
+use super::backend::AnyPlan;
+use crate::backtrack::{Frames, HalfTurnParts, Openings, QuarterTurn, Search};
 use crate::board::Residue;
 use crate::error::by_name;
-use crate::plan::{Census, Plan};
-use crate::simd::{Simd, Task};
-use crate::split::{HalfTurn, Necklaces, RowSets};
-use crate::work::Work;
-use crate::{Error, Kernel, Turn};
+use crate::plan::Plan;
+use crate::split::{HalfTurn, Necklaces, RowSets, Split};
+use crate::{Error, Turn};
 use std::{fmt, str::FromStr};
 
 /// Every scheme, each engine's best first. Stored ledgers name them, so none is ever removed.
 static SCHEMES: &[Definition] = &[
+    Definition { half_turn: split_half_turn, ..split::<Necklaces>("necklaces-1") },
+    split::<RowSets>("row-sets-1"),
+    Definition { takes_census: true, ..search::<Frames>("frames-1") },
+    search::<Openings>("openings-1"),
     Definition {
-        half_turn: any_plan::<HalfTurn>,
-        ..define::<Necklaces>("necklaces-1", Engine::Split)
+        fixed_by: Some(Turn::Half),
+        ..define::<HalfTurn>("half-turn-1", Engine::Split, split_half_turn)
     },
-    define::<RowSets>("row-sets-1", Engine::Split),
-    define::<Frames>("frames-1", Engine::Backtrack),
-    define::<Openings>("openings-1", Engine::Backtrack),
-    define::<HalfTurn>("half-turn-1", Engine::Split),
-    define::<HalfTurnParts>("half-turn-parts-1", Engine::Backtrack),
-    define::<QuarterTurn>("quarter-turn-1", Engine::Backtrack),
+    Definition { fixed_by: Some(Turn::Half), ..search::<HalfTurnParts>("half-turn-parts-1") },
+    Definition { fixed_by: Some(Turn::Quarter), ..search::<QuarterTurn>("quarter-turn-1") },
 ];
 
 /// A rule that cuts a count into numbered chunks. Each belongs to one [`Engine`].
@@ -44,29 +43,47 @@ pub struct Scheme(usize);
 pub(super) struct Definition {
     name: &'static str,
     engine: Engine,
+    /// The turn that fixes the solutions that it counts, unless it counts all.
     pub fixed_by: Option<Turn>,
+    /// Whether its own chunks find the symmetric solutions.
     pub takes_census: bool,
     pub suits: fn(&Residue, bool) -> bool,
     pub is_preferred: fn(&Residue) -> bool,
-    pub plan: fn(&Residue, bool) -> Box<dyn AnyPlan>,
+    pub plan: NewPlan,
     /// What a distinct count adds for the half turn, unless the scheme takes a census.
-    pub half_turn: fn(&Residue, bool) -> Box<dyn AnyPlan>,
+    pub half_turn: NewPlan,
 }
 
-fn any_plan<P: Plan>(residue: &Residue, symmetry: bool) -> Box<dyn AnyPlan> {
-    Box::new(P::new(residue, symmetry))
+type NewPlan = fn(&Residue, bool) -> AnyPlan;
+
+fn split_half_turn(residue: &Residue, symmetry: bool) -> AnyPlan {
+    AnyPlan::HalfTurn(HalfTurn::new(residue, symmetry))
 }
 
-const fn define<P: Plan>(name: &'static str, engine: Engine) -> Definition {
+fn new_search<P: Search>(residue: &Residue, symmetry: bool) -> AnyPlan {
+    AnyPlan::Search(Box::new(P::new(residue, symmetry)))
+}
+
+const fn search<P: Search>(name: &'static str) -> Definition {
+    define::<P>(name, Engine::Backtrack, new_search::<P>)
+}
+
+const fn split<P: Split>(name: &'static str) -> Definition {
+    define::<P>(name, Engine::Split, |residue, symmetry| {
+        AnyPlan::Split(Box::new(P::new(residue, symmetry)))
+    })
+}
+
+const fn define<P: Plan>(name: &'static str, engine: Engine, plan: NewPlan) -> Definition {
     Definition {
         name,
         engine,
-        fixed_by: P::FIXED_BY,
-        takes_census: P::TAKES_CENSUS,
+        fixed_by: None,
+        takes_census: false,
         suits: P::suits,
         is_preferred: P::is_preferred,
-        plan: any_plan::<P>,
-        half_turn: any_plan::<HalfTurnParts>,
+        plan,
+        half_turn: new_search::<HalfTurnParts>,
     }
 }
 
@@ -108,43 +125,5 @@ impl FromStr for Scheme {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         by_name(Self::all(), "a scheme", name)
-    }
-}
-
-/// A [`Plan`] of any scheme, with the kernel chosen at run time.
-pub(super) trait AnyPlan: Send + Sync {
-    fn chunks(&self) -> usize;
-    /// Without a kernel it recounts on the scalar path.
-    fn thirds(&self, chunk: usize, kernel: Option<Kernel>, work: Work) -> u128;
-    fn census(&self, chunk: usize, kernel: Option<Kernel>, work: &mut Work) -> Option<Census>;
-}
-
-impl<P: Plan> AnyPlan for P {
-    fn chunks(&self) -> usize {
-        Plan::chunks(self)
-    }
-
-    fn thirds(&self, chunk: usize, kernel: Option<Kernel>, work: Work) -> u128 {
-        let Some(kernel) = kernel else { return self.recount_thirds(chunk, work) };
-        let task = CountChunk { plan: self, chunk, work };
-        kernel.dispatch(task).expect("the kernel was checked when the job was made")
-    }
-
-    fn census(&self, chunk: usize, kernel: Option<Kernel>, work: &mut Work) -> Option<Census> {
-        Plan::census(self, chunk, kernel, work)
-    }
-}
-
-struct CountChunk<'a, P> {
-    plan: &'a P,
-    chunk: usize,
-    work: Work<'a>,
-}
-
-impl<P: Plan> Task for CountChunk<'_, P> {
-    type Output = u128;
-
-    fn run<S: Simd>(self, simd: S) -> u128 {
-        self.plan.thirds(simd, self.chunk, self.work)
     }
 }

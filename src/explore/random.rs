@@ -6,8 +6,7 @@ use crate::bits::bits;
 use crate::board::Residue;
 use crate::error::unsupported;
 use crate::plan::Plan;
-use crate::simd::{Simd, Task};
-use crate::split::{RowSets, Share};
+use crate::split::{Cpu, RowSetCount, RowSets};
 use crate::work::{Mode, Work};
 use crate::{Board, Control, Counter, Engine, Error, Solution, Square};
 use fastrand::Rng;
@@ -67,15 +66,14 @@ pub fn random_solutions(
         // There is nothing to count.
     } else if scheme.engine() == Engine::Split {
         let plan = RowSets::new(&root.residue, true);
-        let shares = control.unless_cancelled(
-            kernel.dispatch(Shares(&plan, Work::begin(control, Mode::Parallel)))?,
-        )?;
-        draws = draws_below(shares.iter().map(|share| share.size).sum());
+        let counts = plan.row_set_counts(&Cpu::new(kernel), Work::begin(control, Mode::Parallel));
+        let counts = control.unless_cancelled(counts)?;
+        draws = draws_below(counts.iter().map(|count| count.thirds).sum());
         let mut left = Dealer(&mut draws, 0);
-        let parts = Vec::from_iter(shares.iter().map(|share| (share, left.deal(share.size))));
+        let parts = Vec::from_iter(counts.iter().map(|count| (count, left.deal(count.thirds))));
         let wanted =
             parts.into_par_iter().filter(|(_, draws)| !draws.is_empty() && !control.is_cancelled());
-        wanted.for_each(|(share, draws)| by_terms(&root, &plan, share, draws));
+        wanted.for_each(|(count, draws)| by_terms(&root, &plan, count, draws));
     } else {
         draws = draws_below(Counter::new().count_with(board, control)?.total());
         by_subtrees(&root, &mut draws, control);
@@ -84,16 +82,6 @@ pub fn random_solutions(
     let solutions: Option<Vec<Solution>> = draws.into_iter().map(|draw| draw.solution).collect();
     // A rank that fell in no part would mean that two counts of one thing differ.
     control.unless_cancelled(solutions)?.ok_or(Error::Inconsistent)
-}
-
-struct Shares<'a>(&'a RowSets, Work<'a>);
-
-impl Task for Shares<'_> {
-    type Output = Vec<Share>;
-
-    fn run<S: Simd>(self, simd: S) -> Vec<Share> {
-        self.0.shares(simd, self.1)
-    }
 }
 
 /// Draws in order of rank, and the ranks that earlier parts have taken.
@@ -133,7 +121,7 @@ fn by_subtrees(prefix: &Prefix, draws: &mut [Draw], control: &Control) {
     parts.into_par_iter().for_each(|(child, draws)| by_subtrees(&child, draws, control));
 }
 
-fn by_terms(root: &Prefix, plan: &RowSets, share: &Share, draws: &mut [Draw]) {
+fn by_terms(root: &Prefix, plan: &RowSets, row_set: &RowSetCount, draws: &mut [Draw]) {
     let placements = |residue: Residue| {
         let mut found: Vec<Vec<Square>> = Vec::new();
         let queens = |rows: &Rows| {
@@ -143,7 +131,7 @@ fn by_terms(root: &Prefix, plan: &RowSets, share: &Share, draws: &mut [Draw]) {
         found
     };
     let mut left = Dealer(draws, 0);
-    plan.visit_terms(share, |size, colors| {
+    plan.visit_terms(row_set, |size, colors| {
         let draws = left.deal(size);
         if draws.is_empty() {
             return;

@@ -4,8 +4,7 @@ use crate::backtrack::{self, Prefix};
 use crate::board::Residue;
 use crate::error::unsupported;
 use crate::plan::Plan;
-use crate::simd::{Simd, Task};
-use crate::split::RowSets;
+use crate::split::{Cpu, RowSets};
 use crate::work::{Mode, Work, lock};
 use crate::{Board, Control, Counter, Engine, Error, Job, Rules, Square};
 use std::sync::Mutex;
@@ -61,16 +60,6 @@ impl SquareCounts {
     }
 }
 
-struct BySplit<'a>(&'a RowSets, Work<'a>);
-
-impl Task for BySplit<'_> {
-    type Output = Result<Option<Vec<u128>>, Error>;
-
-    fn run<S: Simd>(self, simd: S) -> Self::Output {
-        self.0.squares(simd, self.1)
-    }
-}
-
 impl Counter {
     /// Counts the solutions with a queen on each square. It costs some ten counts.
     pub fn squares(&self, board: &Board) -> Result<SquareCounts, Error> {
@@ -92,8 +81,8 @@ impl Counter {
             && residue.rules == Rules::Queens
             && !backtrack::is_hopeless(&residue)
             && let Some(column) = crate::bits::bits(residue.columns).next()
-            && let Some(counts) = kernel
-                .dispatch(BySplit(&RowSets::new(&residue, self.uses_symmetry()), work()))??
+            && let Some(counts) =
+                RowSets::new(&residue, self.uses_symmetry()).squares(&Cpu::new(kernel), work())?
         {
             let total = counts[column * residue.size..][..residue.size].iter().sum();
             return SquareCounts::checked(board, total, counts);

@@ -1,7 +1,7 @@
 //! Primitives for AVX2.
 
 use super::transpose::{Zip, by_zipping};
-use super::{KEYS_PER_LANE, MAX_LANES, MAX_WINDOWS, Simd};
+use super::{Features, KEYS_PER_LANE, MAX_LANES, MAX_WINDOWS, Simd};
 use std::arch::x86_64::*;
 
 type Vector = __m256i;
@@ -50,17 +50,7 @@ impl Avx2 {
 impl Simd for Avx2 {
     type Vector = Vector;
     const REACH: usize = 8;
-
-    #[inline(always)]
-    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        #[inline(never)]
-        fn enabled<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: `detect` found each of these features before it made `self`.
-        unsafe { enabled(work) }
-    }
+    const FEATURES: Features = Features::Avx2;
 
     register_primitives! {
         fn and(self, a: Vector, b: Vector) -> Vector = _mm256_and_si256(a, b);

@@ -1,7 +1,7 @@
 //! Primitives for AVX-512.
 
 use super::transpose::{Zip, by_zipping, first_keys, key_of_bit, lane_keys};
-use super::{KEYS_PER_LANE, MAX_LANES, MAX_WINDOWS, Simd};
+use super::{Features, KEYS_PER_LANE, MAX_LANES, MAX_WINDOWS, Simd};
 use std::arch::x86_64::*;
 
 type Vector = __m512i;
@@ -101,23 +101,7 @@ impl<const EXTENDED: bool> Simd for Avx512<EXTENDED> {
     type Vector = Vector;
     const REACH: usize = 32;
     const COUNTS_FAST: bool = EXTENDED;
-
-    #[inline(always)]
-    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,popcnt")]
-        #[inline(never)]
-        fn basic<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,popcnt")]
-        #[target_feature(enable = "avx512vbmi,avx512vnni,avx512bitalg,gfni")]
-        #[inline(never)]
-        fn extended<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: `detect` found each of these features before it made `self`.
-        unsafe { if EXTENDED { extended(work) } else { basic(work) } }
-    }
+    const FEATURES: Features = if EXTENDED { Features::Avx512Extended } else { Features::Avx512 };
 
     // Packing is done in a register, since a compressing store is slow on Zen 4. It merges
     // into its own source, since the zeroing form waits for its destination there.

@@ -1,7 +1,7 @@
 //! The vector layer: a few primitives for each instruction set, and the only home of `unsafe`.
 //!
 //! Holding a [`Simd`] value proves that the processor runs its instructions. Algorithms are
-//! generic over it, always inlined, and entered through [`Simd::enter`].
+//! generic over it, always inlined, and entered through [`hot_loop`].
 
 #![allow(unsafe_code)]
 
@@ -22,6 +22,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod dispatch;
+mod entry;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;
 pub(crate) mod portable;
@@ -30,6 +31,7 @@ pub(crate) mod tests;
 mod transpose;
 
 pub(crate) use dispatch::Task;
+pub(crate) use entry::{Features, hot_loop, once};
 
 use bytemuck::Pod;
 
@@ -67,9 +69,8 @@ pub(crate) trait Simd: Copy + Send + Sync {
     const PACKS_FAST: bool = true;
     /// Whether one instruction counts bits.
     const COUNTS_FAST: bool = false;
-
-    /// Runs `work` with the instruction set enabled. Mark the closure `#[inline(always)]`.
-    fn enter<R>(self, work: impl FnOnce() -> R) -> R;
+    /// What holding a value proves that the processor has.
+    const FEATURES: Features = Features::Baseline;
 
     /// Reads a vector from the front of `from`.
     #[inline(always)]

@@ -40,12 +40,6 @@ impl Simd for Neon {
     const REACH: usize = 8;
     const COUNTS_FAST: bool = true;
 
-    /// NEON is part of the target's baseline, so there is nothing to enable.
-    #[inline(never)]
-    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
-    }
-
     register_primitives! {
         fn and(self, a: Vector, b: Vector) -> Vector = vandq_u32(a, b);
         fn or(self, a: Vector, b: Vector) -> Vector = vorrq_u32(a, b);

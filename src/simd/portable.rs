@@ -38,11 +38,6 @@ impl<const SEGMENTS: usize> Simd for Portable<SEGMENTS> {
     const REACH: usize = 1;
     const PACKS_FAST: bool = false;
 
-    #[inline(never)]
-    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
-    }
-
     #[inline(always)]
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
         each32(a, b, |a, b| a & b)

@@ -2,7 +2,7 @@
 
 /// For q queens of one color, with offsets from the center doubled:
 /// Σcolumn² ≥ 4q(q² − 1)/3 − Σrow² + (Σrow)²/q.
-pub(super) fn least_column_spread(rows: impl Iterator<Item = i64>) -> i64 {
+pub fn least_column_spread(rows: impl Iterator<Item = i64>) -> i64 {
     let (queens, sum, squares) = rows.fold((0, 0, 0), |(queens, sum, squares), row| {
         (queens + 1, sum + row, squares + row * row)
     });

@@ -1,43 +1,61 @@
-//! Terms in plain Rust: with wide cells, no moment bound, and nothing shared between row sets.
+//! The plain back end: term by term, with wide cells, no moment bound and nothing shared.
 //!
-//! It has no search code in common with `join/` or `simd/`, so it audits them. It also takes over
-//! wherever a 16-bit cell fills up.
+//! It has no search code in common with the others, so it audits them. It also takes over
+//! wherever one of their narrow cells fills up.
 
-use super::lattice::{Checkerboard, Color, Set};
+use super::checkerboard::{Checkerboard, Color, Set};
+use super::schemes::HalfTurnTerm;
+use super::terms::Terms;
 use crate::Square;
 use crate::bits::bits;
 use crate::work::Work;
 
-/// The sets of `c` in one table.
-pub(super) const TILE: usize = 128;
+/// The sets of `c` that are searched at once.
+const WIDTH: usize = 128;
 /// The last outer rows, which test 64 inner placements at once. Earlier ones thin them out.
 const BITSET_ROWS: usize = 5;
 
-/// The sum of W · B · weight over one row set. Every set given to it is white's, and `weight`
-/// takes the places of a `c` and a `d`.
-pub(super) fn sum(
-    board: &Checkerboard,
-    rows: [Set; 2],
-    [all_c, all_d]: [&[Set]; 2],
-    weight: impl Fn(usize, usize) -> u32 + Sync,
-    work: Work,
-) -> u128 {
-    let tiles = Vec::from_iter(all_c.chunks(TILE));
-    work.sum(tiles.len(), |tile, _work| {
-        let weighted =
-            |([c, d], term): ([usize; 2], u128)| term * u128::from(weight(TILE * tile + c, d));
-        terms(board, rows, [tiles[tile], all_d]).map(weighted).sum()
+/// The value of the terms.
+pub fn sum(terms: &Terms, work: Work) -> u128 {
+    let groups = terms.groups.iter();
+    let row_sets = groups.flat_map(|group| group.row_sets.iter().map(move |&rows| (rows, group)));
+    let row_sets = Vec::from_iter(row_sets);
+    let [all_c, all_d] = [0, 1].map(|parity| terms.own_sets(Color::White, parity));
+    work.sum(row_sets.len(), |place, work| {
+        let (rows, group) = row_sets[place];
+        let weights = &terms.column_weights[group.column_weights];
+        let [c, d] = &weights.support;
+        let parts = Vec::from_iter(all_c[c.clone()].chunks(WIDTH));
+        let sum = work.sum(parts.len(), |part, _work| {
+            let weighted = |([x, y], term): ([usize; 2], u128)| {
+                term * u128::from(weights.get([c.start + WIDTH * part + x, d.start + y]))
+            };
+            products(terms.board, rows, [parts[part], &all_d[d.clone()]]).map(weighted).sum()
+        });
+        u128::from(group.weight) * sum
     })
 }
 
-/// Each term W · B that is not 0, with the places of its `c` and `d`. A table has every `c` given.
-pub(super) fn terms(
+/// The value of some terms of the half turn.
+pub fn half_turn_sum(terms: &[HalfTurnTerm], work: Work) -> u128 {
+    fn search(rows: &[&[u64]], key: u64, found: &mut dyn FnMut(&[u64])) {
+        let Some((ways, later)) = rows.split_first() else { return found(&[key]) };
+        for way in ways.iter().filter(|&way| way & key == 0) {
+            search(later, key | way, found);
+        }
+    }
+    work.sum(terms.len(), |term, _work| {
+        terms[term].value(&mut Vec::new(), |rows, found| search(rows, 0, found))
+    })
+}
+
+/// Each term W · B that is not 0, with the places of its `c` and `d`. Every set is white's.
+pub fn products(
     board: &Checkerboard,
     rows: [Set; 2],
     columns: [&[Set]; 2],
 ) -> impl Iterator<Item = ([usize; 2], u128)> {
-    let [white, black] =
-        [Color::White, Color::Black].map(|color| table(board, color, rows, columns));
+    let [white, black] = Color::BOTH.map(|color| table(board, color, rows, columns));
     let terms = white.into_iter().zip(black).map(|(w, b)| u128::from(w) * u128::from(b));
     let width = columns[0].len();
     terms
@@ -56,10 +74,9 @@ struct Row {
 
 impl Row {
     fn all(board: &Checkerboard, color: Color, parity: usize, white_rows: [Set; 2]) -> Vec<Self> {
-        let row_parity = Checkerboard::row_parity(color, parity);
-        let family = &board.rows[row_parity];
-        let set = Checkerboard::share(family, color, white_rows[row_parity]);
-        let mut rows: Vec<usize> = family.members(set).collect();
+        let row_parity = color.row_parity(parity);
+        let lines = &board.rows[row_parity];
+        let mut rows = Vec::from_iter(lines.members(lines.own(color, white_rows[row_parity])));
         rows.sort_by_key(|&row| board.offset(row).abs());
         let row = |row: usize| {
             let is_open = |&j: &usize| board.residue.is_open(Square::new(2 * j + parity, row));
@@ -102,10 +119,10 @@ fn list(rows: &[Row], free: Set, so_far: Inner, found: &mut Vec<Inner>) {
 
 /// One color's cells, with a row for each `d`. They grow by one at a time, so none overflows.
 fn table(board: &Checkerboard, color: Color, rows: [Set; 2], columns: [&[Set]; 2]) -> Vec<u64> {
-    // A family numbers only the free lines, and a row numbers them all.
+    // A set numbers only the free lines, and a row numbers them all.
     let own = |parity: usize, white: Set| -> Set {
-        let family = &board.columns[parity];
-        family.members(Checkerboard::share(family, color, white)).map(|at| 1 << (at / 2)).sum()
+        let lines = &board.columns[parity];
+        lines.members(lines.own(color, white)).map(|at| 1 << (at / 2)).sum()
     };
     let [all_c, all_d] = columns;
     let [inner_rows, outer_rows] = [0, 1].map(|parity| Row::all(board, color, parity, rows));

@@ -1,7 +1,7 @@
 //! Checks every scheme and kernel of this machine against each other.
 
 use anyhow::Result;
-use queencount::{Board, Counter, Kernel, Square};
+use queencount::{Board, Control, Counter, Job, Kernel, Square};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -29,6 +29,27 @@ fn boards() -> Result<Vec<Board>> {
         boards.push(board);
     }
     Ok(boards)
+}
+
+/// Thin classes start at n = 23, which is too large to count here. These chunks lie in one where
+/// black is heavy, and in one where white is.
+const THIN_CHUNKS: [usize; 2] = [600, 3600];
+
+fn thin_pieces() -> Result<Vec<String>> {
+    let mut disagreements = Vec::new();
+    for kernel in Kernel::available() {
+        let counter = Counter::new().scheme("necklaces-1".parse()?).kernel(kernel);
+        let job = Job::new(&counter, &Board::new(23)?)?;
+        for chunk in THIN_CHUNKS {
+            let [fast, plain] = job.check_piece(chunk, 1, &Control::new())?.unwrap_or_default();
+            if fast != plain || plain == 0 {
+                let piece = format!("n = 23: a piece of chunk {chunk}");
+                disagreements
+                    .push(format!("{piece} gives {fast} on {kernel}, but {plain} by plain search"));
+            }
+        }
+    }
+    Ok(disagreements)
 }
 
 pub fn run() -> Result<Report> {
@@ -60,6 +81,7 @@ pub fn run() -> Result<Report> {
             format!("n = {}: {name} gives {answer}, but {first} gives {expected}", board.size())
         }));
     }
+    disagreements.extend(thin_pieces()?);
     let kernels = Kernel::available().map(|kernel| kernel.to_string()).collect();
     Ok(Report { kernels, boards: boards.len(), disagreements })
 }

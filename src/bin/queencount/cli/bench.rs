@@ -47,9 +47,6 @@ pub struct Args {
     /// Use no symmetry to save work
     #[arg(long)]
     no_symmetry: bool,
-    /// `count` takes it, and here the times are always shown
-    #[arg(long = "time", hide = true)]
-    _time: bool,
     /// The time for each case; a slow one runs once, or 8 times for --fail-if-slower [default: 2s, or 30s with --against]
     #[arg(long, value_name = "TIME", value_parser = sizes::duration)]
     budget: Option<Duration>,

@@ -34,9 +34,6 @@ pub struct Args {
     /// How to print the result
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: Format,
-    /// `count` takes it, and here the time is always shown
-    #[arg(long = "time", hide = true)]
-    _time: bool,
     /// Estimate only what this ledger lacks; it is not changed
     #[arg(long, value_name = "FILE", value_parser = stored_file(), help_heading = "Long runs")]
     ledger: Option<PathBuf>,

@@ -1,0 +1,83 @@
+//! Where one color's cells lie in memory: by panel, then by tile, then by outer column set.
+
+use super::lists::Lists;
+use crate::split::checkerboard::Set;
+use crate::split::panels::{Addresses, PANELS};
+use crate::split::tables::Weighed;
+use crate::split::terms::{Terms, hull, overlap};
+use std::ops::Range;
+
+pub struct Panel {
+    /// Its inner column sets, a lane each.
+    pub lanes: Vec<Set>,
+    /// The greatest spread of the heavy color's columns in each lane.
+    reach: Vec<i64>,
+    /// The number of its outer column sets.
+    pub rows: usize,
+    /// The lanes of a tile.
+    pub width: usize,
+    /// Where its cells start in the layout.
+    start: usize,
+}
+
+impl Panel {
+    pub fn tiles(&self) -> usize {
+        self.lanes.len().div_ceil(self.width)
+    }
+
+    pub fn lanes_of(&self, tile: usize) -> Range<usize> {
+        tile * self.width..self.lanes.len().min((tile + 1) * self.width)
+    }
+
+    pub fn cells(&self, tile: usize) -> Range<usize> {
+        let size = self.rows * self.width;
+        self.start + tile * size..self.start + (tile + 1) * size
+    }
+}
+
+pub struct Layout {
+    pub panels: [Panel; PANELS],
+    pub cells: usize,
+}
+
+impl Layout {
+    /// `width` chooses the width of a panel's tiles from its number of lanes.
+    pub fn new(terms: &Terms, lists: &Lists, width: impl Fn(usize) -> usize) -> Self {
+        let spread = |parity: usize, &own: &Set| {
+            let lines = &terms.board.columns[parity];
+            terms.board.spread(lines, lines.own(terms.heavy(), lines.own(lists.color, own)))
+        };
+        let mut inner = terms.inner_sets(lists.color, &lists.sets);
+        let mut cells = 0;
+        let panels = [0, 1].map(|number| {
+            let (lanes, all_d) = (std::mem::take(&mut inner[number]), &lists.sets[number]);
+            let widest_d = all_d.iter().map(|d| spread(1, d)).max().unwrap_or(0);
+            let reach = lanes.iter().map(|c| spread(0, c) + widest_d).collect();
+            let width = width(lanes.len());
+            let panel = Panel { lanes, reach, rows: all_d.len(), width, start: cells };
+            cells = panel.cells(panel.tiles()).start;
+            panel
+        });
+        Self { panels, cells }
+    }
+
+    pub fn addresses(&self, terms: &Terms, lists: &Lists) -> Addresses {
+        let inner = self.panels.each_ref().map(|panel| panel.lanes.clone());
+        Addresses::new(terms, [&inner, &lists.sets], |parity, panel, place| {
+            let panel = &self.panels[panel];
+            match parity {
+                0 => panel.cells(place / panel.width).start + place % panel.width,
+                _ => place * panel.width,
+            }
+        })
+    }
+
+    /// Each panel's lanes, less those at either end where the table is 0 or weighs nothing.
+    pub fn wanted(&self, terms: &Terms, table: &Weighed) -> [Range<usize>; PANELS] {
+        let [c, _] = &terms.column_weights[table.column_weights].support;
+        self.panels.each_ref().map(|Panel { reach, .. }| {
+            let reaching = hull(reach.len(), |lane| reach[lane] >= table.needed);
+            if terms.shares_cells() { reaching } else { overlap(&reaching, c) }
+        })
+    }
+}

@@ -1,0 +1,154 @@
+//! Weights from unshared cells: fill a tile of a row set's light table just before it is needed.
+
+use super::Report;
+use super::digits::Digits;
+use super::join::{Join, Side, Stage, Tile};
+use super::lists::Lists;
+use super::runs::{Runs, Scale, Visit, runs_of};
+use crate::simd::{MAX_LANES, Simd, hot_loop};
+use crate::split::checkerboard::{INNER, Set};
+use crate::split::plain;
+use crate::split::tables::Weighed;
+use crate::split::terms::{ColumnWeights, Terms};
+use crate::work::{Pool, Work, lock};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+pub fn sum<S: Simd>(runs: &Runs<S>, lists: &Lists, mut tables: Vec<&Weighed>, work: Work) -> u128 {
+    // Every run has much the same light inner rows, so their keys are listed once.
+    let (panel, sets) = (&runs.heavy.layout.panels[0], runs.terms.own_sets(lists.color, INNER));
+    let inner_rows =
+        Vec::from_iter(BTreeSet::from_iter(tables.iter().map(|it| it.lights[0].inner)));
+    let keys = work.map(&inner_rows, |&rows| {
+        let inner = runs.inner(lists.color, rows);
+        sets.chunks(panel.width).map(|sets| inner.tile(runs.driver.simd, sets, None)).collect()
+    });
+    let keys = &BTreeMap::from_iter(inner_rows.into_iter().zip(keys));
+    let weights = &Vec::from_iter(runs.terms.column_weights.iter().map(Padded::new));
+
+    tables.sort_by_key(|table| table.rows);
+    let (all_runs, buffers) = (runs_of(&tables, |table| table.rows), Pool::new());
+    work.sum_warming(all_runs.len(), |run, _work| {
+        buffers.lend(Default::default, |buffers| {
+            runs.with_join(|join| {
+                let run = all_runs[run];
+                let mut light =
+                    Light { runs, lists, keys, weights, run, join, buffers, recounted: 0 };
+                runs.weigh(run, &mut light) + light.recounted
+            })
+        })
+    })
+}
+
+/// The light tables of one run.
+struct Light<'a, S: Simd> {
+    runs: &'a Runs<'a, S>,
+    lists: &'a Lists,
+    /// Each tile's, by the inner rows.
+    keys: &'a BTreeMap<Set, Vec<Tile>>,
+    weights: &'a [Padded<'a>],
+    run: &'a [&'a Weighed],
+    join: &'a mut Join<S>,
+    /// A tile's cells, a vector of lanes after another, and the weights that they make.
+    buffers: &'a mut (Vec<S::Vector>, Digits),
+    /// The value of the tiles that plain search took over.
+    recounted: u128,
+}
+
+impl<S: Simd> Scale for Light<'_, S> {
+    fn weights(&mut self, table: usize, visit: &Visit) -> Option<(&Digits, Range<usize>)> {
+        let (table, Runs { driver, terms, control, .. }) = (self.run[table], self.runs);
+        let (rows, source) = (visit.panel.rows, self.lists.source(table.lights[0]));
+        let (outer, renaming) = (self.lists.outer(source, 0), &source.renaming);
+        let side = Side { outer, stage: Stage::ALL, renaming, control };
+        let keys = &self.keys[&table.lights[0].inner][visit.tile];
+
+        let (cells, digits) = &mut *self.buffers;
+        cells.resize(visit.sets.end.div_ceil(S::LANES) * rows, driver.simd.zero());
+        let mut greatest = 0;
+        for (first, cells) in (0..).step_by(S::LANES).zip(cells.chunks_mut(rows)) {
+            greatest =
+                self.join.filler(keys, first, &visit.sets, false).fill(side, cells).max(greatest);
+        }
+        let lanes = visit.panel.lanes_of(visit.tile);
+        if greatest >= driver.limits.full_cell {
+            let tile = terms.within([lanes, 0..rows]).into_owned();
+            self.recounted += recount(&Terms { groups: vec![table.group()], ..tile }, self.runs);
+            return None;
+        }
+        let all = 0..rows * visit.panel.width;
+        digits.reset(all.end, driver.limits.digit_bits);
+        (greatest > 0).then(|| {
+            let (weights, width) = (&self.weights[table.column_weights], visit.panel.width);
+            let product = Product { weights, first_lane: lanes.start, width, cells };
+            product.write(driver.simd, greatest, driver.limits.digit_bits, digits);
+            (&*digits, all)
+        })
+    }
+}
+
+/// One row set's value by plain search, which cannot tell it by square.
+fn recount<S: Simd>(terms: &Terms, runs: &Runs<S>) -> u128 {
+    let sum = || plain::sum(terms, Work::aside(runs.control));
+    match runs.driver.report {
+        Report::Nothing => return sum(),
+        Report::ByRowSet(listener) => listener(terms.groups[0].row_sets[0], sum()),
+        Report::BySquare(sums) => *lock(sums) = None,
+    }
+    0
+}
+
+/// Column weights that can be read a whole vector at a time.
+struct Padded<'a> {
+    by_kind: Vec<Vec<u16>>,
+    kind_of_d: &'a [u8],
+    heaviest: u16,
+}
+
+impl<'a> Padded<'a> {
+    fn new(ColumnWeights { by_kind, kind_of_d, .. }: &'a ColumnWeights) -> Self {
+        let heaviest = by_kind.iter().flatten().fold(0, |most, &weight| weight.max(most));
+        let by_kind = by_kind.iter().map(|by_c| [&by_c[..], &[0; MAX_LANES]].concat()).collect();
+        Self { by_kind, kind_of_d, heaviest }
+    }
+}
+
+/// A tile's light cells, times the weights of their columns.
+struct Product<'a, S: Simd> {
+    weights: &'a Padded<'a>,
+    first_lane: usize,
+    width: usize,
+    cells: &'a [S::Vector],
+}
+
+impl<S: Simd> Product<'_, S> {
+    fn write(&self, simd: S, greatest_cell: u16, digit_bits: u32, digits: &mut Digits) {
+        let Self { weights: Padded { by_kind, kind_of_d, heaviest }, first_lane, width, cells } =
+            *self;
+        let weights =
+            move |kind: u8, first: usize| &by_kind[usize::from(kind)][first_lane + first..];
+        let vectors = (0..).step_by(S::LANES).zip(cells.chunks(kind_of_d.len()));
+        if (u32::from(greatest_cell) * u32::from(*heaviest)) >> digit_bits == 0 {
+            let out = &mut digits.low[..];
+            return hot_loop!(multiply_cells, simd, {
+                for (first, cells) in vectors {
+                    for ((out, &row), &kind) in out.chunks_mut(width).zip(cells).zip(*kind_of_d) {
+                        let weights = simd.load(weights(kind, first));
+                        simd.store(simd.multiply16(row, weights), &mut out[first..]);
+                    }
+                }
+            });
+        }
+        let mut products = vec![0; kind_of_d.len() * width];
+        for (first, cells) in vectors {
+            let rows = S::lanes16(cells).chunks(S::LANES).zip(*kind_of_d);
+            for (out, (row, &kind)) in products.chunks_mut(width).zip(rows) {
+                let factors = row.iter().zip(weights(kind, first));
+                for (out, (&cell, &weight)) in out[first..].iter_mut().zip(factors) {
+                    *out = u32::from(cell) * u32::from(weight);
+                }
+            }
+        }
+        digits.write_wide(0, &products);
+    }
+}
