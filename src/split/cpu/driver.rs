@@ -46,7 +46,7 @@ impl<S: Simd> Driver<'_, S> {
         let light_rows = BTreeSet::from_iter(all_tables().flat_map(|it| &it.lights).copied());
         let lists = |color: Color, rows: &BTreeSet<Rows>, needed: i64, purpose: Purpose| {
             let sets = tuning::outer_sets(terms, color, needed, self.limits);
-            Lists::new::<S>(terms, color, rows, sets, purpose, &work)
+            Lists::new(self.simd, terms, color, rows, sets, purpose, &work)
         };
         let heavy = lists(self.color, &heavy_rows, needed, purpose);
         let light = lists(self.color.other(), &light_rows, 0, Purpose::FillOrCredit);

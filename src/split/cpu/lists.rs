@@ -1,16 +1,17 @@
-//! One color's outer lists. On the empty board, one serves every move and mirror image of its rows.
+//! One color's lists. On the empty board, one outer list serves every move and mirror image of its rows.
 
-use super::join::{Outer, Places, Purpose, Renaming};
+use super::join::{Inner, Outer, Places, Purpose, Renaming};
 use super::lattice::Lattice;
 use super::tuning;
 use crate::simd::Simd;
-use crate::split::checkerboard::{Color, OUTER, Set};
+use crate::split::checkerboard::{Color, INNER, OUTER, Set};
 use crate::split::panels::{PANELS, Sets};
 use crate::split::schemes::pattern::{mirrored_shape, shape};
 use crate::split::tables::Rows;
 use crate::split::terms::Terms;
 use crate::work::Work;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// The rows whose list serves these: their shape read forward, in the middle of the board.
 /// A move would change which rows are central, so tables that share those keep their own rows.
@@ -40,11 +41,14 @@ pub struct Lists {
     outers: Vec<Outer>,
     /// By the rows of the outer lattice.
     sources: BTreeMap<Set, Source>,
+    /// Unshared tables have few different inner rows, so their lists are made once, and kept here.
+    inners: BTreeMap<Set, Arc<Inner>>,
 }
 
 impl Lists {
     /// For these tables, which must not be none.
     pub fn new<S: Simd>(
+        simd: S,
         terms: &Terms,
         color: Color,
         tables: &BTreeSet<Rows>,
@@ -86,7 +90,20 @@ impl Lists {
             Source { list: listed.partition_point(|&it| it < old_rows), renaming, prefix_rows }
         };
         let sources = outer_rows.into_iter().map(|rows| (rows, source(rows))).collect();
-        Self { color, tag, sets, outers, sources }
+        let mut lists = Self { color, tag, sets, outers, sources, inners: BTreeMap::new() };
+        let kept = tables.iter().map(|rows| rows.inner).filter(|_| !terms.shares_cells());
+        let kept = Vec::from_iter(BTreeSet::from_iter(kept));
+        let inners = work.map(&kept, |&rows| (rows, lists.inner(simd, terms, rows)));
+        lists.inners.extend(inners);
+        lists
+    }
+
+    pub fn inner<S: Simd>(&self, simd: S, terms: &Terms, rows: Set) -> Arc<Inner> {
+        self.inners.get(&rows).cloned().unwrap_or_else(|| {
+            let lattice = Lattice::new(terms.board, self.color, INNER, rows);
+            let typical = terms.board.typical_placements(self.color, INNER, rows);
+            Arc::new(Inner::new(simd, lattice, typical, tuning::kept_rows(terms)))
+        })
     }
 
     pub fn source(&self, rows: Rows) -> &Source {

@@ -13,7 +13,7 @@
 //! | Word | Meaning |
 //! | --- | --- |
 //! | key | a placement's diagonals, as the bits of a `u64` |
-//! | list | all placements on one outer lattice |
+//! | list | the placements on one lattice |
 //! | tile | the inner column sets that are joined together, one to a vector lane, and their keys |
 //! | digit | 15 bits of a weight, which is what a kernel can multiply by |
 //!

@@ -2,14 +2,13 @@
 
 use super::digits::Digits;
 use super::driver::Driver;
-use super::join::{Inner, Join, Side, Stage, Tile, Weights};
-use super::lattice::{self, Lattice};
+use super::join::{Join, Side, Stage, Tile, Weights};
+use super::lattice;
 use super::layout::{Layout, Panel};
 use super::lists::Lists;
 use super::{Report, tuning};
 use crate::Control;
 use crate::simd::Simd;
-use crate::split::checkerboard::{Color, INNER, Set};
 use crate::split::panels::PANELS;
 use crate::split::tables::{Rows, Weighed};
 use crate::split::terms::{Terms, overlap};
@@ -60,12 +59,6 @@ impl<S: Simd> Runs<'_, S> {
         self.joins.lend(|| Join::new(self.driver.simd, self.terms.board.residue.size), borrower)
     }
 
-    pub fn inner(&self, color: Color, rows: Set) -> Inner {
-        let board = self.terms.board;
-        let lattice = Lattice::new(board, color, INNER, rows);
-        Inner::new(self.driver.simd, lattice, board.typical_placements(color, INNER, rows))
-    }
-
     /// Visits the tiles of a run. Each table comes with the lanes that it wants of each panel.
     pub fn visit(
         &self,
@@ -73,7 +66,7 @@ impl<S: Simd> Runs<'_, S> {
         run: &[(Rows, [Range<usize>; PANELS])],
         visit: &mut dyn FnMut(&Visit),
     ) {
-        let inner = self.inner(lists.color, run[0].0.inner);
+        let inner = lists.inner(self.driver.simd, self.terms, run[0].0.inner);
         let is_staged = tuning::shares_prefixes(self.terms, lists.color);
         let (spare, mut sides) = (tuning::spare_lanes(self.terms), Vec::new());
         for (number, panel) in layout.panels.iter().enumerate() {

@@ -103,7 +103,7 @@ fn two_digits_hold_the_greatest_weights() {
     let lists = Color::BOTH.map(|color| {
         let (rows, sets) = ([Rows { inner: 1, outer: 1 }].into(), terms.outer_sets(color, 0));
         let work = Work::aside(&control);
-        Lists::new::<Portable<1>>(&terms, color, &rows, sets, Purpose::FillOrCredit, &work)
+        Lists::new(Portable::<1>, &terms, color, &rows, sets, Purpose::FillOrCredit, &work)
     });
     let [heavy, light] =
         lists.each_ref().map(|lists| Half { lists, layout: Layout::new(&terms, lists, |_| 8) });

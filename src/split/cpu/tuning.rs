@@ -84,6 +84,12 @@ pub fn suffix_rows<S: Simd>(board: &Checkerboard, color: Color, rows: Rows, spar
     if survivors < enough { 5 } else { 4 }
 }
 
+/// The inner rows whose placements are kept for every column set. More take time and memory at first,
+/// and make each tile cheaper, so they pay where many tiles follow.
+pub fn kept_rows(terms: &Terms) -> usize {
+    if terms.columns[INNER].len() > 1000 { 6 } else { 5 }
+}
+
 /// The first bit of the tag, if the heavy color's matches are rare enough to pick one by one.
 ///
 /// With one family of diagonals they never are. A key needs spare bits for its tag, which rules out

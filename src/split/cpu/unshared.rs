@@ -20,7 +20,7 @@ pub fn sum<S: Simd>(runs: &Runs<S>, lists: &Lists, mut tables: Vec<&Weighed>, wo
     let inner_rows =
         Vec::from_iter(BTreeSet::from_iter(tables.iter().map(|it| it.lights[0].inner)));
     let keys = work.map(&inner_rows, |&rows| {
-        let inner = runs.inner(lists.color, rows);
+        let inner = lists.inner(runs.driver.simd, runs.terms, rows);
         sets.chunks(panel.width).map(|sets| inner.tile(runs.driver.simd, sets, None)).collect()
     });
     let keys = &BTreeMap::from_iter(inner_rows.into_iter().zip(keys));

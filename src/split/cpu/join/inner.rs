@@ -7,9 +7,6 @@ use crate::split::checkerboard::Set;
 use crate::split::cpu::lattice::{Lattice, Row};
 use std::ops::Range;
 
-/// Keeping more rows takes time and memory at first, and makes each tile cheaper.
-const MAX_KEPT_ROWS: usize = 5;
-
 /// The placements of the central rows on every column set, from which whole ones are made.
 pub struct Inner {
     lattice: Lattice,
@@ -52,8 +49,8 @@ fn subsets(width: usize, size: usize) -> impl Iterator<Item = usize> {
 
 impl Inner {
     /// Each set's placements are those of a smaller set, with one more queen.
-    pub fn new<S: Simd>(simd: S, lattice: Lattice, typical: f64) -> Self {
-        let kept_rows = lattice.rows.len().saturating_sub(1).min(MAX_KEPT_ROWS);
+    pub fn new<S: Simd>(simd: S, lattice: Lattice, typical: f64, most_rows: usize) -> Self {
+        let kept_rows = lattice.rows.len().saturating_sub(1).min(most_rows);
         let mut keys = vec![0; 1 + SLACK];
         let mut by_set = vec![0..0; 1 << lattice.width];
         by_set[0] = 0..1;

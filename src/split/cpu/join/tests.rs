@@ -26,7 +26,7 @@ fn check<S: Simd>(simd: S, inner_rows: usize, outer_rows: usize, width: usize) {
     let list = |purpose| Outer::new(&outer, 5, &Places::new(width, &sets, purpose), control);
     let tile = |tag| {
         let (lattice, sets) = peaceful(inner_rows, 9, 0);
-        Inner::new(simd, lattice, 1.0).tile(simd, &sets[..2], tag)
+        Inner::new(simd, lattice, 1.0, 5).tile(simd, &sets[..2], tag)
     };
     let factorial = |rows: usize| (1..=rows as u128).product::<u128>();
     let (cell, mut join) = (factorial(inner_rows) * factorial(outer_rows), Join::new(simd, 16));
