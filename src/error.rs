@@ -95,6 +95,24 @@ pub enum Error {
         "the subtotals disagree: two for one chunk differ, or together they make no possible total; count them again"
     )]
     Inconsistent,
+    /// An OpenCL device is missing, or has failed.
+    #[error("{message}")]
+    #[non_exhaustive]
+    Device {
+        /// What went wrong.
+        message: String,
+    },
+    /// An OpenCL device gave a wrong value, which was not used.
+    #[error(
+        "device {device} miscounts, since {cause}: count on another, and audit what it has counted"
+    )]
+    #[non_exhaustive]
+    DeviceMiscounted {
+        /// Its number.
+        device: usize,
+        /// How that showed.
+        cause: String,
+    },
     /// The count or search was cancelled through its [`Control`](crate::Control).
     #[error("the count was cancelled")]
     Cancelled,

@@ -15,7 +15,7 @@
 //! A [`Counter`] counts, and a [`Control`] watches or cancels it. [`solutions`] lists, [`solve`]
 //! finds one, and [`Solution::new`] checks one. Work runs on the caller's rayon pool, so
 //! `ThreadPool::install` chooses the threads. A [`Job`] cuts a count into chunks, for a scheduler
-//! of your own.
+//! of your own. [`Counter::device`] moves a count to GPUs.
 //!
 //! [`Counter::squares`], [`solutions_from`] and [`random_solutions`] explore the solutions at the
 //! speed of counting. [`Board::with_rules`] takes other pieces.
@@ -26,6 +26,7 @@ mod backtrack;
 mod bits;
 mod board;
 mod count;
+mod device;
 mod error;
 mod explore;
 mod kernel;
@@ -43,6 +44,7 @@ pub use backtrack::{Solutions, nodes_by_depth, solutions, solve, solve_from_seed
 pub use board::{Board, Solution};
 pub use count::symmetric_solutions;
 pub use count::{Count, Counter, Engine, Finished, Job, Sample, Scheme, Subtotal};
+pub use device::{Device, DeviceInfo, devices};
 pub use error::Error;
 pub use explore::{SquareCounts, random_solutions, solutions_from};
 pub use kernel::Kernel;

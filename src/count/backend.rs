@@ -3,8 +3,10 @@
 use crate::Error;
 use crate::backtrack::{Census, Lister, Search};
 use crate::plan::Plan;
+use crate::split::gpu::Gpus;
 use crate::split::{Cpu, HalfTurn, Split, Terms, plain};
 use crate::work::Work;
+use std::sync::Arc;
 
 /// A [`Plan`] of any scheme, by the form of its chunks.
 pub(super) enum AnyPlan {
@@ -28,6 +30,8 @@ pub(super) enum Backend {
     /// Plain search, which audits the others.
     Plain,
     Cpu(Cpu),
+    /// The devices sum terms. The CPU checks them, and does the small searches beside.
+    Gpu(Arc<Gpus>, Cpu),
 }
 
 impl Backend {
@@ -46,6 +50,7 @@ impl Backend {
         Ok(match self {
             Self::Plain => plain::sum(terms, work),
             Self::Cpu(cpu) => cpu.sum(terms, work),
+            Self::Gpu(gpus, cpu) => gpus.sum(terms, cpu, work)?,
         })
     }
 
@@ -58,7 +63,7 @@ impl Backend {
     fn cpu(&self) -> Option<&Cpu> {
         match self {
             Self::Plain => None,
-            Self::Cpu(cpu) => Some(cpu),
+            Self::Cpu(cpu) | Self::Gpu(_, cpu) => Some(cpu),
         }
     }
 }

@@ -17,6 +17,7 @@ pub(super) fn usable_schemes(
 ) -> impl Iterator<Item = Scheme> + Clone {
     Scheme::all()
         .filter(|scheme| counter.engine == Engine::Auto || scheme.engine() == counter.engine)
+        .filter(|scheme| counter.device.is_cpu() || scheme.engine() == Engine::Split)
         .filter(|scheme| scheme.definition().fixed_by == counter.fixed_by)
         .filter(|scheme| (scheme.definition().suits)(residue, counter.symmetry))
 }
@@ -46,6 +47,9 @@ pub(super) fn check_question(counter: &Counter, residue: &Residue) -> Result<(),
 
 /// The counter's own scheme if it suits, and otherwise the best one.
 pub(super) fn scheme(counter: &Counter, residue: &Residue) -> Result<Scheme, Error> {
+    if !counter.device.is_cpu() {
+        check_device(counter, residue)?;
+    }
     if counter.engine == Engine::Split && counter.fixed_by.is_none() {
         check_size(residue.size, split::MAX_SIZE, "the split engine")?;
         if !residue.rules.keeps_color() {
@@ -68,13 +72,28 @@ pub(super) fn scheme(counter: &Counter, residue: &Residue) -> Result<Scheme, Err
             Error::UnsuitableScheme { scheme: chosen.name(), usable }
         });
     }
-    let engine = (counter.engine == Engine::Auto && counter.fixed_by.is_none())
-        .then(|| best_engine(residue));
+    let engine =
+        (counter.engine == Engine::Auto && counter.fixed_by.is_none() && counter.device.is_cpu())
+            .then(|| best_engine(residue));
     let best = usable.find(|scheme| {
         engine.is_none_or(|engine| scheme.engine() == engine)
             && (scheme.definition().is_preferred)(residue)
     });
     Ok(best.expect("each engine's last scheme takes every board within the engine's limit"))
+}
+
+fn check_device(counter: &Counter, residue: &Residue) -> Result<(), Error> {
+    let by_scheme = counter.scheme.map(Scheme::engine);
+    let reason = if counter.fixed_by.is_some() {
+        "a device does not count the solutions that a turn fixes".into()
+    } else if counter.engine == Engine::Backtrack || by_scheme == Some(Engine::Backtrack) {
+        "a device runs the split engine, and not backtrack".into()
+    } else if !residue.rules.keeps_color() {
+        format!("a device runs the split engine, which cannot count the rules {}", residue.rules)
+    } else {
+        return check_size(residue.size, split::MAX_SIZE, "a device");
+    };
+    unsupported(format!("{reason}: choose the device cpu"))
 }
 
 fn best_engine(residue: &Residue) -> Engine {

@@ -7,7 +7,7 @@ use crate::backtrack::{self, Census, symmetric};
 use crate::board::Residue;
 use crate::split::Cpu;
 use crate::work::{Mode, Work, lock};
-use crate::{Board, Control, Error, Kernel, Turn};
+use crate::{Board, Control, DeviceInfo, Error, Kernel, Turn};
 use std::fmt;
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
@@ -18,7 +18,7 @@ const TINY: usize = 10;
 /// A count, checked and cut into numbered chunks that can run anywhere, in any order.
 ///
 /// To spread a count over machines, make the same job on each: the same board, [`Scheme`],
-/// symmetry and choice of distinct solutions. The kernels may differ.
+/// symmetry and choice of distinct solutions. The kernels and devices may differ.
 ///
 /// ```
 /// use queencount::{Board, Control, Counter, Job};
@@ -72,7 +72,10 @@ impl Job {
             plan: (definition.plan)(residue, counter.symmetry),
             half_turn: by_burnside.then(|| (definition.half_turn)(residue, counter.symmetry)),
             kernel,
-            backend: Backend::Cpu(Cpu::new(kernel)),
+            backend: match counter.device.gpus()? {
+                Some(gpus) => Backend::Gpu(gpus, Cpu::new(kernel)),
+                None => Backend::Cpu(Cpu::new(kernel)),
+            },
             residue: residue.clone(),
             distinct: counter.distinct,
             proof_of_zero: backtrack::why_hopeless(residue),
@@ -92,6 +95,11 @@ impl Job {
     /// The kernel that it runs on, never [`Kernel::Auto`].
     pub fn kernel(&self) -> Kernel {
         self.kernel
+    }
+
+    /// The OpenCL devices that it runs on. There are none if it runs on the CPU.
+    pub fn devices(&self) -> &[DeviceInfo] {
+        if let Backend::Gpu(gpus, _) = &self.backend { &gpus.infos } else { &[] }
     }
 
     /// Why the board has no solution, if a short proof shows that. Every chunk is then 0, and

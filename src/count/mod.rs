@@ -18,9 +18,9 @@ pub use subtotal::Subtotal;
 pub use turn::symmetric_solutions;
 
 use crate::board::Residue;
-use crate::{Board, Control, Error, Kernel, Turn};
+use crate::{Board, Control, Device, Error, Kernel, Turn};
 
-/// Counts solutions on the caller's rayon pool. It holds options only, and no state.
+/// Counts solutions on the caller's rayon pool.
 ///
 /// Counts may run at once. One keeps every thread of its pool busy, so a count that must not wait
 /// for a long one needs a pool of its own.
@@ -39,6 +39,7 @@ pub struct Counter {
     engine: Engine,
     scheme: Option<Scheme>,
     kernel: Kernel,
+    device: Device,
     symmetry: bool,
     distinct: bool,
     fixed_by: Option<Turn>,
@@ -50,6 +51,7 @@ impl Default for Counter {
             engine: Engine::Auto,
             scheme: None,
             kernel: Kernel::Auto,
+            device: Device::default(),
             symmetry: true,
             distinct: false,
             fixed_by: None,
@@ -80,6 +82,12 @@ impl Counter {
     /// Sets the instruction set.
     pub fn kernel(self, kernel: Kernel) -> Self {
         Self { kernel, ..self }
+    }
+
+    /// Sets what counts. OpenCL devices take what the split engine counts, but for the solutions that
+    /// a turn fixes and the counts by square. The CPU's threads feed them, and check their work.
+    pub fn device(self, device: Device) -> Self {
+        Self { device, ..self }
     }
 
     /// Sets whether symmetry is used to save work. The answer is the same.
@@ -124,6 +132,10 @@ impl Counter {
 
     pub(crate) fn uses_symmetry(&self) -> bool {
         self.symmetry
+    }
+
+    pub(crate) fn is_on_cpu(&self) -> bool {
+        self.device.is_cpu()
     }
 
     pub(crate) fn counts_all(&self) -> bool {

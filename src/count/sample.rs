@@ -10,7 +10,7 @@ use std::time::Instant;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Sample {
-    /// The time on one thread.
+    /// The time on one thread, or on one OpenCL device.
     pub seconds: f64,
     /// All solutions.
     pub solutions: f64,
@@ -37,22 +37,36 @@ impl Job {
     /// ```
     pub fn sample(&self, chunk: usize, piece_seed: Option<u64>) -> Result<Sample, Error> {
         self.check(chunk)?;
-        let control = Control::new();
+        let (chunks, control) = (self.chunks() as f64, Control::new());
+        if let (Backend::Gpu(gpus, cpu), AnyPlan::Split(plan)) = (&self.backend, &self.plan)
+            && chunk < plan.chunks()
+            && self.proof_of_zero().is_none()
+        {
+            let (thirds, seconds) = gpus.sample(&plan.terms(chunk), cpu, piece_seed)?;
+            return Ok(self.scaled(chunks * seconds, chunks * thirds / 3.0, 0.0));
+        }
         let sampler = piece_seed.map(Sampler::new);
         let mode = sampler.as_ref().map_or(Mode::Serial, Mode::Sampled);
         let start = Instant::now();
         let subtotal = self.subtotal(chunk, &self.backend, Work::begin(&control, mode))?;
         let skipped_seconds = sampler.map_or(0.0, |sampler| sampler.skipped_seconds());
-        let seconds = start.elapsed().as_secs_f64() + skipped_seconds;
-        let chunks = self.chunks() as f64;
-        let solutions = chunks * subtotal.thirds as f64 / 3.0;
+        // Beside a device, the CPU's searches take none of its time.
+        let seconds = match self.backend {
+            Backend::Gpu(..) => 0.0,
+            _ => start.elapsed().as_secs_f64() + skipped_seconds,
+        };
         let fixed = chunks * (subtotal.half_turn as f64 + 2.0 * subtotal.quarter_turn as f64);
+        Ok(self.scaled(chunks * seconds, chunks * subtotal.thirds as f64 / 3.0, fixed))
+    }
+
+    /// `fixed` is what the turns add in Burnside's lemma.
+    fn scaled(&self, seconds: f64, solutions: f64, fixed: f64) -> Sample {
         let distinct = match (self.distinct, self.residue.size) {
             (false, _) => 0.0,
             (true, ..2) => solutions,
             (true, _) => (solutions + fixed) / 8.0,
         };
-        Ok(Sample { seconds: chunks * seconds, solutions, distinct })
+        Sample { seconds, solutions, distinct }
     }
 
     /// Counts a small random piece of a chunk twice: as the job does, and by plain search. The two

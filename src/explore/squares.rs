@@ -73,6 +73,9 @@ impl Counter {
                 "counts by square take in every solution: leave out classes and turns",
             );
         }
+        if !self.is_on_cpu() {
+            return unsupported("counts by square run on the CPU only: leave out the device");
+        }
         let residue = Residue::of(board);
         let (scheme, kernel) = self.resolve(&residue)?;
         let work = || Work::begin(control, Mode::Parallel);

@@ -12,6 +12,7 @@
 //! how a machine works it out: terms in, a sum out
 //!   by plain search, term by term, which audits the others              plain.rs
 //!   with vector instructions                                            cpu/
+//!   on OpenCL devices                                                   gpu/
 //! ```
 //!
 //! `squares.rs` and `draw.rs` put the same terms to other uses.
@@ -19,6 +20,7 @@
 mod checkerboard;
 mod cpu;
 mod draw;
+pub(crate) mod gpu;
 mod moments;
 mod panels;
 pub(crate) mod plain;

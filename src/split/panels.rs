@@ -1,4 +1,4 @@
-//! Shared cells: which of a table's cells are joined, and which light ones weigh each heavy one.
+//! Which of a table's cells are joined, and which light ones weigh each heavy one.
 //!
 //! A back end joins a product of inner and outer column sets. Two such *panels* hold an image of
 //! every pattern of columns:
@@ -13,7 +13,9 @@
 
 use super::checkerboard::{Color, Pattern, Set};
 use super::schemes::pattern::{Axis, lowest, mirrored_shape, reversed, shape};
-use super::terms::Terms;
+use super::tables::Weighed;
+use super::terms::{Terms, hull, overlap};
+use std::ops::Range;
 
 pub const PANELS: usize = 2;
 
@@ -68,28 +70,49 @@ impl Terms<'_> {
         })
     }
 
-    /// Visits each pattern of columns as a *link*: the address of its heavy cell, that of its light
-    /// cell, and its weight, which is 1, 2 or 4.
+    /// For each of a panel's own sets of `c`, the greatest spread of the heavy color's columns.
+    pub fn reach(&self, color: Color, inner: &[Set], outer: &[Set]) -> Vec<i64> {
+        let spread = |parity: usize, &own: &Set| {
+            let lines = &self.board.columns[parity];
+            self.spread(parity, lines.own(self.heavy(), lines.own(color, own)))
+        };
+        let widest_d = outer.iter().map(|d| spread(1, d)).max().unwrap_or(0);
+        inner.iter().map(|c| spread(0, c) + widest_d).collect()
+    }
+
+    /// The places of those sets, less any at either end where the table is 0 or weighs nothing.
+    pub fn wanted(&self, table: &Weighed, reach: &[i64]) -> Range<usize> {
+        let reaching = hull(reach.len(), |place| reach[place] >= table.needed);
+        let [c, _] = &self.column_weights[table.column_weights].support;
+        if self.shares_cells() { reaching } else { overlap(&reaching, c) }
+    }
+
+    /// Visits each pattern of columns as a *link*: the addresses of its heavy cell and its light one,
+    /// the places of its `c` and `d`, and the 1 or 2 patterns that it stands for.
     pub fn links(
         &self,
         heavy: &Addresses,
         light: &Addresses,
-        mut visit: impl FnMut([u32; 2], u16),
+        mut visit: impl FnMut([u32; 2], [usize; 2], u16),
     ) {
         let (axis, color) = (self.axis(), self.heavy());
-        // On an odd board a mirror keeps both cells, so one of two images does for both.
-        let all_c = self.columns[0].iter().zip(0..).filter_map(|(c, place)| {
-            let mirrored = if axis.is_even() { c.set } else { reversed(c.set, axis.widths[0]) };
-            (c.set <= mirrored).then_some((c.set, place, 1 + u16::from(c.set < mirrored)))
+        let [all_c, all_d] = [0, 1].map(|parity| {
+            let own =
+                self.own_sets(color, parity).into_iter().zip(self.own_sets(color.other(), parity));
+            Vec::from_iter(own.enumerate())
         });
-        let all_c = Vec::from_iter(all_c);
-        for (d, place_of_d) in self.columns[1].iter().zip(0..) {
-            for &(c, place_of_c, images) in &all_c {
-                let Some(heavy_cell) = heavy.find(axis.own(color, [c, d.set])) else { continue };
-                let light_cell = light.find(axis.own(color.other(), [c, d.set]));
+        // On an odd board a mirror keeps both shared cells, so one of two images does for both.
+        let all_c = Vec::from_iter(all_c.into_iter().filter_map(|(place, (c, light_c))| {
+            let is_kept = axis.is_even() || !self.shares_cells();
+            let mirrored = if is_kept { c } else { reversed(c, axis.widths[0]) };
+            (c <= mirrored).then_some((place, c, light_c, 1 + u16::from(c < mirrored)))
+        }));
+        for (place_of_d, (d, light_d)) in all_d {
+            for &(place_of_c, c, light_c, images) in &all_c {
+                let Some(heavy_cell) = heavy.find([c, d]) else { continue };
+                let light_cell = light.find([light_c, light_d]);
                 let light_cell = light_cell.expect("the panels hold an image of every pattern");
-                let weight = self.column_weights[0].get([place_of_c, place_of_d]);
-                visit([heavy_cell, light_cell], images * weight);
+                visit([heavy_cell, light_cell], [place_of_c, place_of_d], images);
             }
         }
     }
@@ -98,6 +121,7 @@ impl Terms<'_> {
 /// Where a back end keeps one color's cells, in any one table.
 pub struct Addresses {
     axis: Axis,
+    shares_cells: bool,
     /// By `c`: its panel, and its part of a cell's address.
     by_c: Vec<Option<(u8, u32)>>,
     /// By `d`: its part of the address, in each panel that has it.
@@ -122,7 +146,7 @@ impl Addresses {
                 by_d[usize::from(d)][panel] = Some(part(1, panel, place) as u32);
             }
         }
-        Self { axis, by_c, by_d }
+        Self { axis, shares_cells: terms.shares_cells(), by_c, by_d }
     }
 
     /// The cell that equals this pattern's. Only the moment bound leaves it none.
@@ -132,6 +156,9 @@ impl Addresses {
             let (panel, cell) = self.by_c[usize::from(c)]?;
             Some(cell + self.by_d[usize::from(d)][usize::from(panel)]?)
         };
+        if !self.shares_cells {
+            return find(columns);
+        }
         let [c, _] = columns;
         let forward = shape(c) <= mirrored_shape(c);
         let mirrored = || self.axis.mirrored(columns);

@@ -6,6 +6,7 @@ use super::schemes::pattern::Axis;
 use super::terms::{RowGroup, Terms, hull};
 use smallvec::SmallVec;
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 /// The name of a table: a color's own rows on its inner lattice, and on its outer one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,12 +34,6 @@ impl Weighed {
     pub fn weight(&self) -> u32 {
         self.row_weight * (self.row_sets.len() / self.lights.len()) as u32
     }
-
-    /// Its row sets, as a group of their own.
-    pub fn group(&self) -> RowGroup {
-        let Self { row_weight: weight, column_weights, .. } = *self;
-        RowGroup { row_sets: self.row_sets.to_vec(), weight, column_weights }
-    }
 }
 
 /// A row set and its mirror image often have the same two tables, and one product does for both.
@@ -50,7 +45,22 @@ fn paired(mut lights: SmallVec<[Rows; 4]>) -> SmallVec<[Rows; 4]> {
     }
 }
 
+/// The light tables that some heavy ones need, in order.
+pub fn lights_of(tables: &[&Weighed]) -> Vec<Rows> {
+    Vec::from_iter(BTreeSet::from_iter(tables.iter().flat_map(|table| &table.lights).copied()))
+}
+
 impl Terms<'_> {
+    /// The terms of only the row sets that have these tables.
+    pub fn of_tables(&self, tables: &[&Weighed]) -> Self {
+        let group = |table: &&Weighed| {
+            let Weighed { row_weight: weight, column_weights, .. } = **table;
+            RowGroup { row_sets: table.row_sets.to_vec(), weight, column_weights }
+        };
+        let (columns, column_weights) = (self.columns.clone(), self.column_weights.clone());
+        Self { groups: tables.iter().map(group).collect(), columns, column_weights, ..*self }
+    }
+
     /// The tables of one color, for each group of row sets. Those that the moment bound shows to be
     /// all zeros are left out.
     pub fn tables(&self, color: Color) -> Vec<Vec<Weighed>> {

@@ -1,5 +1,7 @@
 //! The processor and the memory that this process has.
 
+use queencount::DeviceInfo;
+use std::collections::BTreeSet;
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 /// The address space that a thread's stack and its allocator's arena reserve, and do not use.
@@ -61,4 +63,13 @@ fn address_space() -> Option<u64> {
 #[cfg(not(unix))]
 fn address_space() -> Option<u64> {
     None
+}
+
+/// The names of some devices and of their drivers, each once. The CPU has none.
+pub fn device_and_driver(devices: &[DeviceInfo]) -> Option<[String; 2]> {
+    let names = |name: fn(&DeviceInfo) -> &str| {
+        Vec::from_iter(BTreeSet::from_iter(devices.iter().map(name))).join("+")
+    };
+    let number = if devices.len() > 1 { format!("{} of ", devices.len()) } else { String::new() };
+    (!devices.is_empty()).then(|| [number + &names(|it| &it.name), names(|it| &it.driver)])
 }

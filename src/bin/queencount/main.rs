@@ -29,7 +29,7 @@ fn main() -> ExitCode {
     cli::note(format_args!("error: {error:#}"));
     ExitCode::from(match error.downcast_ref() {
         Some(queencount::Error::Cancelled) => INTERRUPTED,
-        Some(queencount::Error::Inconsistent) => 1,
+        Some(queencount::Error::Inconsistent | queencount::Error::DeviceMiscounted { .. }) => 1,
         _ if error.is::<CheckFailed>() => 1,
         _ => 2,
     })

@@ -1,7 +1,7 @@
 //! Checks every scheme and kernel of this machine against each other.
 
 use anyhow::Result;
-use queencount::{Board, Control, Counter, Job, Kernel, Square};
+use queencount::{Board, Control, Counter, Device, Job, Kernel, Square};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -35,10 +35,10 @@ fn boards() -> Result<Vec<Board>> {
 /// black is heavy, and in one where white is.
 const THIN_CHUNKS: [usize; 2] = [600, 3600];
 
-fn thin_pieces() -> Result<Vec<String>> {
+fn thin_pieces(ways: &[(String, Counter)]) -> Result<Vec<String>> {
     let mut disagreements = Vec::new();
-    for kernel in Kernel::available() {
-        let counter = Counter::new().scheme("necklaces-1".parse()?).kernel(kernel);
+    for (kernel, counter) in ways {
+        let counter = counter.clone().scheme("necklaces-1".parse()?);
         let job = Job::new(&counter, &Board::new(23)?)?;
         for chunk in THIN_CHUNKS {
             let [fast, plain] = job.check_piece(chunk, 1, &Control::new())?.unwrap_or_default();
@@ -52,17 +52,23 @@ fn thin_pieces() -> Result<Vec<String>> {
     Ok(disagreements)
 }
 
-pub fn run() -> Result<Report> {
+pub fn run(device: &Device) -> Result<Report> {
     let (boards, mut disagreements) = (boards()?, Vec::new());
+    let mut ways =
+        Vec::from_iter(Kernel::available().map(|it| (it.to_string(), Counter::new().kernel(it))));
+    ways.extend(
+        (!device.is_cpu())
+            .then(|| (format!("device {device}"), Counter::new().device(device.clone()))),
+    );
     for board in &boards {
         let mut answers = Vec::new();
-        for kernel in Kernel::available() {
+        for (kernel, counter) in &ways {
             let methods = [false, true].into_iter().flat_map(|symmetry| {
-                let schemes = Counter::new().symmetry(symmetry).schemes(board);
+                let schemes = counter.clone().symmetry(symmetry).schemes(board);
                 schemes.into_iter().map(move |scheme| (scheme, symmetry))
             });
             for (scheme, symmetry) in methods {
-                let counter = Counter::new().scheme(scheme).kernel(kernel).symmetry(symmetry);
+                let counter = counter.clone().scheme(scheme).symmetry(symmetry);
                 let count = counter.distinct(board.is_empty()).count(board)?;
                 let name = format!(
                     "{} ({scheme}) on {kernel}{}",
@@ -81,7 +87,7 @@ pub fn run() -> Result<Report> {
             format!("n = {}: {name} gives {answer}, but {first} gives {expected}", board.size())
         }));
     }
-    disagreements.extend(thin_pieces()?);
-    let kernels = Kernel::available().map(|kernel| kernel.to_string()).collect();
+    disagreements.extend(thin_pieces(&ways)?);
+    let kernels = ways.into_iter().map(|(name, _)| name).collect();
     Ok(Report { kernels, boards: boards.len(), disagreements })
 }

@@ -26,7 +26,8 @@ impl Links {
     pub fn new<S: Simd>(terms: &Terms, heavy: &Half, light: &Half) -> Self {
         let mut steps = vec![ByWeight::default(); heavy.layout.cells.div_ceil(STEP)];
         let [heavy, light] = [heavy, light].map(|half| half.layout.addresses(terms, half.lists));
-        terms.links(&heavy, &light, |[heavy_cell, light_cell], weight| {
+        terms.links(&heavy, &light, |[heavy_cell, light_cell], places, images| {
+            let weight = images * terms.column_weights[0].get(places);
             steps[heavy_cell as usize / STEP][weight.ilog2() as usize]
                 .push([heavy_cell % STEP as u32, light_cell].map(place_of::<S>));
         });

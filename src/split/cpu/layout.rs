@@ -4,7 +4,7 @@ use super::lists::Lists;
 use crate::split::checkerboard::Set;
 use crate::split::panels::{Addresses, PANELS};
 use crate::split::tables::Weighed;
-use crate::split::terms::{Terms, hull, overlap};
+use crate::split::terms::Terms;
 use std::ops::Range;
 
 pub struct Panel {
@@ -43,16 +43,11 @@ pub struct Layout {
 impl Layout {
     /// `width` chooses the width of a panel's tiles from its number of lanes.
     pub fn new(terms: &Terms, lists: &Lists, width: impl Fn(usize) -> usize) -> Self {
-        let spread = |parity: usize, &own: &Set| {
-            let lines = &terms.board.columns[parity];
-            terms.board.spread(lines, lines.own(terms.heavy(), lines.own(lists.color, own)))
-        };
         let mut inner = terms.inner_sets(lists.color, &lists.sets);
         let mut cells = 0;
         let panels = [0, 1].map(|number| {
             let (lanes, all_d) = (std::mem::take(&mut inner[number]), &lists.sets[number]);
-            let widest_d = all_d.iter().map(|d| spread(1, d)).max().unwrap_or(0);
-            let reach = lanes.iter().map(|c| spread(0, c) + widest_d).collect();
+            let reach = terms.reach(lists.color, &lanes, all_d);
             let width = width(lanes.len());
             let panel = Panel { lanes, reach, rows: all_d.len(), width, start: cells };
             cells = panel.cells(panel.tiles()).start;
@@ -72,12 +67,7 @@ impl Layout {
         })
     }
 
-    /// Each panel's lanes, less those at either end where the table is 0 or weighs nothing.
     pub fn wanted(&self, terms: &Terms, table: &Weighed) -> [Range<usize>; PANELS] {
-        let [c, _] = &terms.column_weights[table.column_weights].support;
-        self.panels.each_ref().map(|Panel { reach, .. }| {
-            let reaching = hull(reach.len(), |lane| reach[lane] >= table.needed);
-            if terms.shares_cells() { reaching } else { overlap(&reaching, c) }
-        })
+        self.panels.each_ref().map(|panel| terms.wanted(table, &panel.reach))
     }
 }

@@ -9,10 +9,9 @@ use super::lists::Lists;
 use super::runs::{Half, Runs, Scale, Visit, runs_of};
 use crate::simd::Simd;
 use crate::split::plain;
-use crate::split::tables::{Rows, Weighed};
-use crate::split::terms::Terms;
+use crate::split::tables::{Rows, Weighed, lights_of};
 use crate::work::{Pool, Work, lock};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -47,15 +46,9 @@ pub fn sum<S: Simd>(runs: &Runs<S>, lists: &Lists, groups: &[Vec<&Weighed>], wor
         let [first, end] = [number, number + 1].map(|number| number * groups.len() / batches);
         let mut tables = groups[first..end].concat();
         tables.sort_by_key(|table| table.rows);
-        sum_batch(runs, &light, &links, &tables, &mut work).unwrap_or_else(|| {
-            let groups = tables.iter().map(|table| table.group()).collect();
-            plain::sum(&Terms { groups, ..terms.clone() }, work)
-        })
+        sum_batch(runs, &light, &links, &tables, &mut work)
+            .unwrap_or_else(|| plain::sum(&terms.of_tables(&tables), work))
     })
-}
-
-fn lights_of(tables: &[&Weighed]) -> Vec<Rows> {
-    Vec::from_iter(BTreeSet::from_iter(tables.iter().flat_map(|table| &table.lights).copied()))
 }
 
 /// `None` if a light cell outgrew 16 bits, and the work is then left untouched.

@@ -72,8 +72,8 @@ impl<S: Simd> Scale for Light<'_, S> {
         }
         let lanes = visit.panel.lanes_of(visit.tile);
         if greatest >= driver.limits.full_cell {
-            let tile = terms.within([lanes, 0..rows]).into_owned();
-            self.recounted += recount(&Terms { groups: vec![table.group()], ..tile }, self.runs);
+            let tile = terms.within([lanes, 0..rows]).of_tables(&[table]);
+            self.recounted += recount(&tile, self.runs);
             return None;
         }
         let all = 0..rows * visit.panel.width;

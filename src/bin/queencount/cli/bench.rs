@@ -5,7 +5,6 @@ use super::progress::spinner;
 use super::timing_output::{DEBUG_WARNING, Output};
 use super::{note, sizes};
 use crate::failure::fail_check;
-use crate::files;
 use crate::render::table::printable;
 use crate::timing::Rival;
 use crate::timing::case::{Case, Problem, Settings};
@@ -14,9 +13,10 @@ use crate::timing::file::{Environment, Timings};
 use crate::timing::measure::{Bench, Duel, Effort, repeat};
 use crate::timing::statistics::ERROR_RATE;
 use crate::timing::{load::Load, plots};
+use crate::{files, machine};
 use anyhow::{Result, ensure};
 use queencount::Job;
-use queencount::{Board, Counter, Engine, Kernel, Rules};
+use queencount::{Board, Counter, Device, Engine, Kernel, Rules};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -41,6 +41,9 @@ pub struct Args {
     /// The instruction sets, with commas between
     #[arg(long, value_delimiter = ',', default_value = "auto", value_parser = options::kernel_parser(), ignore_case = true)]
     kernel: Vec<Kernel>,
+    /// What counts: cpu, gpu, or numbers from `queencount devices`; give it again to time another
+    #[arg(long, default_value = "cpu")]
+    device: Vec<Device>,
     /// The numbers of threads, with commas between [default: all]
     #[arg(long, value_name = "T", value_delimiter = ',', value_parser = sizes::threads, allow_negative_numbers = true)]
     threads: Vec<usize>,
@@ -201,12 +204,15 @@ impl Args {
     /// Each board, with an engine to time on it.
     fn boards(&self) -> Result<Vec<(Board, Engine)>> {
         let is_suite = self.sizes.is_none() && self.constraints.is_none();
-        let default: &[Engine] =
-            if is_suite && self.against.is_empty() && self.constraints.rules == Rules::Queens {
-                &[Engine::Split, Engine::Backtrack]
-            } else {
-                &[Engine::Auto]
-            };
+        let default: &[Engine] = if is_suite
+            && self.device.iter().all(Device::is_cpu)
+            && self.against.is_empty()
+            && self.constraints.rules == Rules::Queens
+        {
+            &[Engine::Split, Engine::Backtrack]
+        } else {
+            &[Engine::Auto]
+        };
         let engines = if self.engine.is_empty() { default } else { &self.engine };
         let sizes = if is_suite { Some(&(15..=18)) } else { self.sizes.as_ref() };
         let boards = self.constraints.boards(sizes, Counter::MAX_EMPTY_SIZE)?;
@@ -226,26 +232,36 @@ impl Args {
         };
         let (boards, mut benches) = (self.boards()?, Vec::<Bench>::new());
         ensure!(
-            boards.len() * self.kernel.len() * threads.len() <= MAX_CASES,
+            boards.len() * self.device.len() * self.kernel.len() * threads.len() <= MAX_CASES,
             "that is over {MAX_CASES} cases: ask for fewer"
         );
         for (board, engine) in &boards {
             let grid = (!board.is_empty()).then(|| board.to_string());
             let rules = (board.rules() != Rules::Queens).then(|| board.rules().to_string());
             let problem = Problem { n: board.size(), board: grid, distinct: self.distinct, rules };
-            for &kernel in &self.kernel {
-                let job = Job::new(
-                    &Counter::new().engine(*engine).kernel(kernel).distinct(self.distinct),
-                    board,
-                )?;
+            let ways = self
+                .device
+                .iter()
+                .flat_map(|it| self.kernel.iter().map(move |&kernel| (it, kernel)));
+            for (on, kernel) in ways {
+                let counter = Counter::new().engine(*engine).kernel(kernel).device(on.clone());
+                let job = Job::new(&counter.distinct(self.distinct), board)?;
+                let names = machine::device_and_driver(job.devices());
                 for &threads in &threads {
                     let (engine, kernel) = (job.engine().to_string(), job.kernel().to_string());
-                    let settings =
-                        Settings { engine, kernel, threads, symmetry: !self.no_symmetry };
+                    let (device, driver) = names.clone().map(<(_, _)>::from).unzip();
+                    let settings = Settings {
+                        engine,
+                        kernel,
+                        threads,
+                        symmetry: !self.no_symmetry,
+                        device,
+                        driver,
+                    };
                     if !benches.iter().any(|bench| {
                         bench.case.problem == problem && bench.case.settings == settings
                     }) {
-                        benches.push(Bench::new(board, problem.clone(), settings)?);
+                        benches.push(Bench::new(board, problem.clone(), settings, on)?);
                     }
                 }
             }

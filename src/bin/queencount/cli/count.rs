@@ -3,7 +3,7 @@
 use super::options::{Constraints, stored_file};
 use super::progress::Watch;
 use super::question::Question;
-use super::report::{Asked, Format, Printer, count_fields};
+use super::report::{Asked, Format, Printer, count_fields, device_fields, runs_on};
 use super::{note, print};
 use crate::ledger::{Run, Shard};
 use crate::oeis::published;
@@ -11,7 +11,7 @@ use crate::render::records::record;
 use crate::render::units;
 use anyhow::{Result, ensure};
 use cpu_time::ProcessTime;
-use queencount::{Board, Control, Count};
+use queencount::{Board, Control, Count, Job};
 use rayon::ThreadPool;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::path::{Path, PathBuf};
@@ -23,6 +23,7 @@ use std::time::Instant;
   queencount count 4..12 --format csv
   queencount count 8 --place b4,d5
   queencount count 13 --rules torus
+  queencount count 22 --device gpu
   queencount count 26 --ledger part-7.ledger --shard 7/64")]
 pub struct Args {
     #[command(flatten)]
@@ -88,7 +89,7 @@ impl Args {
                     )
                 }
             };
-            self.report(board, &count, threads, &stopwatch, false, &mut printer)?;
+            self.report(board, (&job, &count), threads, &stopwatch, false, &mut printer)?;
         }
         Ok(())
     }
@@ -96,7 +97,7 @@ impl Args {
     fn report(
         &self,
         board: &Board,
-        count: &Count,
+        (job, count): (&Job, &Count),
         threads: usize,
         stopwatch: &Stopwatch,
         resumed: bool,
@@ -112,6 +113,7 @@ impl Args {
         if self.ledger.is_some() {
             fields.extend(record! { "resumed": resumed });
         }
+        fields.extend(device_fields(job));
         printer.print(&fields)?;
         if self.time {
             let rate = match resumed {
@@ -119,11 +121,12 @@ impl Args {
                 true => "resumed".into(),
             };
             note(format_args!(
-                "n = {}: {} wall, {} CPU, {rate} ({}, {kernel}, {})",
+                "n = {}: {} wall, {} CPU, {rate} ({}, {}, {})",
                 board.size(),
                 units::time(wall),
                 units::time(cpu),
                 count.engine(),
+                runs_on(job),
                 units::counted(threads, "thread"),
             ));
         }
@@ -157,7 +160,7 @@ impl Args {
             let count = run.count()?;
             return self.report(
                 board,
-                &count,
+                (&run.job, &count),
                 pool.current_num_threads(),
                 &stopwatch,
                 resumed,

@@ -1,8 +1,8 @@
 //! `queencount estimate`
 
-use super::options::{Constraints, random_seed, stored_file};
+use super::options::{Constraints, random_seed, start_threads, stored_file};
 use super::question::Question;
-use super::report::Asked;
+use super::report::{Asked, device_fields, runs_on};
 use super::{note, print, sizes};
 use crate::ledger::Shard;
 use crate::machine;
@@ -44,7 +44,7 @@ pub struct Args {
     #[arg(long, value_name = "TIME", value_parser = sizes::duration, help_heading = "Long runs")]
     #[arg(conflicts_with_all = ["ledger", "shard"])]
     time_limit: Option<Duration>,
-    /// The cores that each job has, taken to be like this machine's [default: the threads]
+    /// The cores or devices that each job has, taken to be like this machine's [default: as here]
     #[arg(long, value_name = "C", value_parser = sizes::positive, requires = "time_limit")]
     #[arg(allow_negative_numbers = true, help_heading = "Long runs")]
     cores: Option<usize>,
@@ -105,10 +105,14 @@ impl Args {
             let budget = units::rough_time(self.budget.as_secs_f64());
             note(format_args!("sampling for up to {budget}…"));
         }
-        let forecast = forecast(&job, &chunks, &pool, self.budget, seed);
+        // A device is timed with one part at a time, so that no sample includes another's.
+        let devices = job.devices().len();
+        let pool = if devices > 0 { start_threads(1)? } else { pool };
+        let forecast = forecast(&job, &chunks, &pool, self.budget, seed)?;
         // Threads past the machine's cores only take turns, which each sample's time includes.
-        let busy_cores = threads.min(machine::cores());
-        let seconds = forecast.core_seconds.scaled(1.0 / threads as f64);
+        let [workers, busy_cores] =
+            if devices > 0 { [devices; 2] } else { [threads, threads.min(machine::cores())] };
+        let seconds = forecast.core_seconds.scaled(1.0 / workers as f64);
         let core_seconds = seconds.scaled(busy_cores as f64);
         let sharding = self.time_limit.map(|limit| {
             let cores = self.cores.unwrap_or(busy_cores);
@@ -156,6 +160,11 @@ impl Report {
         self.chunks_left == self.job.chunks()
     }
 
+    /// What its hours are hours of.
+    fn worker(&self) -> &'static str {
+        if self.job.devices().is_empty() { "core" } else { "device" }
+    }
+
     fn core_hours(&self) -> Estimate {
         self.core_seconds.scaled(1.0 / 3600.0)
     }
@@ -170,13 +179,18 @@ impl Report {
             "n": self.size, "engine": job.engine().to_string(), "kernel": job.kernel().to_string(),
             "threads": self.threads, "samples": forecast.samples, "seed": self.seed,
             "seconds": seconds.value, "seconds_interval": seconds.interval,
-            "core_hours": self.core_hours().value, "core_hours_interval": self.core_hours().interval,
+        };
+        let (name, hours) = (format!("{}_hours", self.worker()), self.core_hours());
+        fields.insert(name.clone(), hours.value.into());
+        fields.insert(name + "_interval", hours.interval.map(Vec::from).into());
+        fields.extend(record! {
             "estimated_count": count.map(|count| digits(count.value)),
             "estimated_count_interval": count.and_then(|count| Some(count.interval?.map(digits))),
             "peak_memory_bytes": forecast.peak_memory_bytes, "chunks": job.chunks(),
             "counted": self.asked.name(), "scheme": job.scheme().name(), "chunks_left": self.chunks_left,
             "memory_per_thread_bytes": job.memory_per_thread(),
-        };
+        });
+        fields.extend(device_fields(job));
         if let Some(Sharding { shards, cores, limit }) = self.sharding {
             fields.extend(record! { "shards": shards, "cores": cores, "time_limit_seconds": limit.as_secs_f64() });
         }
@@ -188,12 +202,12 @@ impl Report {
         let mut text = format!(
             "estimate for n = {size} ({}, {}, {}), from {}\n",
             job.engine(),
-            job.kernel(),
+            runs_on(job),
             units::counted(self.threads, "thread"),
             units::counted(forecast.samples, "sample")
         );
         text += &line("run time", self.seconds, units::time);
-        text += &line("core-hours", self.core_hours(), units::figure);
+        text += &line(&format!("{}-hours", self.worker()), self.core_hours(), units::figure);
         if self.is_whole() {
             text += &line("solutions", forecast.solutions, rough_count);
             if matches!(self.asked, Asked::Distinct | Asked::Classes) {
@@ -208,11 +222,12 @@ impl Report {
             text += &format!("to count    {}\n", units::counted(self.chunks_left, "chunk"));
         }
         if let Some(Sharding { shards, cores, .. }) = self.sharding {
+            let threads = if job.devices().is_empty() { cores } else { self.threads };
             text += &format!(
                 "shards      {shards}, each about {} on {}, with up to {}\n",
                 units::time(self.core_seconds.value / (shards as f64 * cores as f64)),
-                units::counted(cores, "core"),
-                units::megabytes(job.memory_per_thread().saturating_mul(cores as u64))
+                units::counted(cores, self.worker()),
+                units::megabytes(job.memory_per_thread().saturating_mul(threads as u64))
             );
         }
         text

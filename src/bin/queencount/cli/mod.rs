@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod confirm;
 mod count;
+mod devices;
 mod estimate;
 mod list;
 mod merge;
@@ -70,6 +71,8 @@ enum Command {
     Confirm(confirm::Args),
     /// Recount some of a ledger's chunks, by independent code
     Audit(audit::Args),
+    /// List the GPUs and other OpenCL devices
+    Devices(devices::Args),
     /// Print a script that completes queencount's commands in a shell
     #[command(after_help = "Example:\n  source <(queencount completions bash)")]
     Completions {
@@ -153,6 +156,7 @@ pub fn run() -> Result<()> {
         Command::Merge(args) => args.run(),
         Command::Confirm(args) => args.run(),
         Command::Audit(args) => args.run(),
+        Command::Devices(args) => args.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "queencount", &mut script);

@@ -1,6 +1,6 @@
 //! `queencount oeis`
 
-use super::options::Threads;
+use super::options::{OnDevice, Threads};
 use super::progress::Watch;
 use super::report::TextOrJson;
 use super::{print, sizes};
@@ -28,6 +28,8 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: TextOrJson,
     #[command(flatten)]
+    on: OnDevice,
+    #[command(flatten)]
     threads: Threads,
 }
 
@@ -36,9 +38,10 @@ impl Args {
         let Some(sequence) = self.sequence else {
             return print(String::from_iter(SEQUENCES.iter().map(|sequence| self.entry(sequence))));
         };
+        sequence.check_suits(&self.on.device)?;
         let (range, pool, control) =
             (sequence.range(self.min_n, self.max_n)?, self.threads.pool()?, Control::new());
-        let mut calculator = Calculator::new(&control);
+        let mut calculator = Calculator::new(&control, self.on.device.clone());
         for n in range {
             let watch = Watch { label: format!("{}, n = {n}", sequence.id), ..Watch::default() };
             let terms =

@@ -7,7 +7,7 @@ use crate::machine::{self, MemoryLimit};
 use crate::render::units;
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
-use queencount::{Board, Engine, Job, Kernel, Rules, Square, Turn};
+use queencount::{Board, Device, Engine, Job, Kernel, Rules, Square, Turn};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::fmt::Display;
 use std::hash::{BuildHasher, RandomState};
@@ -50,6 +50,13 @@ pub fn stored_file() -> impl TypedValueParser<Value = PathBuf> {
 /// A seed that a user can type again, and that JSON holds exactly.
 pub fn random_seed() -> u64 {
     RandomState::new().hash_one(()) % 1_000_000_000
+}
+
+#[derive(clap::Args)]
+pub struct OnDevice {
+    /// What counts: cpu, gpu for every GPU, or numbers from `queencount devices`, such as 0,1
+    #[arg(long, default_value = "cpu")]
+    pub device: Device,
 }
 
 #[derive(clap::Args, Default)]
@@ -95,7 +102,7 @@ impl Threads {
     }
 }
 
-fn start_threads(threads: usize) -> Result<ThreadPool> {
+pub fn start_threads(threads: usize) -> Result<ThreadPool> {
     let pool = ThreadPoolBuilder::new().num_threads(threads).build();
     pool.context("cannot start the threads: ask for fewer with --threads")
 }

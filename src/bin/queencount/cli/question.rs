@@ -1,6 +1,6 @@
 //! The flags that say what to count and how, which `count` and `estimate` share.
 
-use super::options::{Constraints, Threads, engine_parser, kernel_parser, turn_parser};
+use super::options::{Constraints, OnDevice, Threads, engine_parser, kernel_parser, turn_parser};
 use super::report::Asked;
 use super::sizes;
 use crate::files;
@@ -34,6 +34,8 @@ pub struct Question {
     #[arg(long, default_value = "auto", value_parser = kernel_parser(), ignore_case = true)]
     kernel: Kernel,
     #[command(flatten)]
+    on: OnDevice,
+    #[command(flatten)]
     pub threads: Threads,
     /// Use no symmetry to save work; the answer is the same
     #[arg(long)]
@@ -51,7 +53,9 @@ impl Question {
         let boards = constraints.boards(self.sizes.as_ref(), limit)?;
         // A scheme may suit only some sizes. Otherwise the largest is the first to be refused.
         let doubtful = if self.scheme.is_some() { boards.len() } else { 1 };
-        for board in boards.iter().rev().take(doubtful).filter(|_| boards.len() > 1) {
+        // A job also opens and tunes its devices, which is no part of any count's time.
+        let is_needed = boards.len() > 1 || !self.on.device.is_cpu();
+        for board in boards.iter().rev().take(doubtful).filter(|_| is_needed) {
             self.job(board)?;
         }
         Ok(boards)
@@ -77,6 +81,7 @@ impl Question {
         let counter = Counter::new()
             .engine(self.engine)
             .kernel(self.kernel)
+            .device(self.on.device.clone())
             .symmetry(!self.no_symmetry)
             .distinct(self.distinct || self.classes);
         let counter = self.fixed_by.into_iter().fold(counter, Counter::fixed_by);

@@ -1,10 +1,12 @@
 //! How `count` and `merge` print a count.
 
 use super::print;
+use crate::machine;
 use crate::oeis::{Sequence, published};
 use crate::render::records::{Record, csv_lines, json_line, record};
+use crate::render::table::printable;
 use anyhow::{Result, ensure};
-use queencount::{Board, Count, Rules, Turn};
+use queencount::{Board, Count, Job, Rules, Turn};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -99,6 +101,18 @@ pub fn count_fields(board: &Board, count: &Count, asked: Asked) -> Record {
     fields
 }
 
+/// The fields that name a job's devices, if it has any.
+pub fn device_fields(job: &Job) -> Record {
+    let names = machine::device_and_driver(job.devices());
+    names.map_or(Record::new(), |[device, driver]| record! { "device": device, "driver": driver })
+}
+
+/// Its devices, or else its kernel.
+pub fn runs_on(job: &Job) -> String {
+    machine::device_and_driver(job.devices())
+        .map_or(job.kernel().to_string(), |[name, _]| printable(&name))
+}
+
 impl Printer {
     pub fn new(format: Format, several: bool) -> Self {
         Self { format, several, started: false }
@@ -128,7 +142,7 @@ impl Printer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use queencount::{Counter, Job};
+    use queencount::Counter;
 
     #[test]
     fn every_format_keeps_every_digit_of_a_large_total() {

@@ -1,6 +1,6 @@
 //! `queencount verify`
 
-use super::options::Threads;
+use super::options::{OnDevice, Threads};
 use super::progress::Watch;
 use super::report::TextOrJson;
 use super::{print, sizes};
@@ -40,6 +40,8 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: TextOrJson,
     #[command(flatten)]
+    on: OnDevice,
+    #[command(flatten)]
     threads: Threads,
 }
 
@@ -77,13 +79,15 @@ impl Args {
             Terms::read(&text, sequence).with_context(|| files::name(path))
         };
         let table = self.bfile.as_ref().zip(self.sequence).map(read).transpose()?;
+        self.sequence.map_or(Ok(()), |sequence| sequence.check_suits(&self.on.device))?;
         let sequences = self.sequence.map_or(SEQUENCES, std::slice::from_ref);
-        let range = |sequence: &Sequence| {
+        let sequences = Vec::from_iter(sequences.iter().filter(|it| it.suits(&self.on.device)));
+        let range = |sequence: &&Sequence| {
             sequence.range(self.min_n, self.max_n.map(|n| n.max(sequence.offset)))
         };
         let ranges: Vec<_> = sequences.iter().map(range).collect::<Result<_>>()?;
         let (pool, control) = (self.threads.pool()?, Control::new());
-        let (mut calculator, mut failures) = (Calculator::new(&control), 0);
+        let (mut calculator, mut failures) = (Calculator::new(&control, self.on.device.clone()), 0);
         for (sequence, range) in sequences.iter().zip(ranges) {
             let watch =
                 Watch { label: format!("{}, the term at hand", sequence.id), ..Watch::default() };
@@ -104,7 +108,7 @@ impl Args {
                 .or_else(|error| unless_failed(error, failures))?;
         }
         if self.sequence.is_none() {
-            let report = pool.install(self_test::run)?;
+            let report = pool.install(|| self_test::run(&self.on.device))?;
             let summary = format!(
                 "split and backtrack on {}, over {} boards",
                 report.kernels.join(", "),

@@ -224,7 +224,7 @@ impl Header {
 impl Entry {
     pub(super) fn line(&self, seed: u32) -> String {
         let Self { chunk, value, seconds, cpu_seconds, origin } = self;
-        let Origin { date, run, version, commit, kernel, processor } = &**origin;
+        let Origin { date, run, version, commit, kernel, processor, device, driver } = &**origin;
         let mut body = format!(
             "chunk={chunk} {value:#} seconds={seconds:.6} kernel={kernel} program={version}"
         );
@@ -233,6 +233,8 @@ impl Entry {
             ("cpu", cpu),
             ("commit", commit),
             ("processor", processor),
+            ("device", device),
+            ("driver", driver),
             ("date", date),
             ("run", run),
         ];
@@ -259,6 +261,8 @@ impl Entry {
                 commit: fields.get("commit"),
                 kernel: fields.get("kernel")?,
                 processor: fields.get("processor"),
+                device: fields.get("device"),
+                driver: fields.get("driver"),
             }),
         })
     }

@@ -1,7 +1,7 @@
 //! Who counted a chunk.
 
 use crate::machine;
-use queencount::Kernel;
+use queencount::Job;
 use serde::Serialize;
 use std::hash::{BuildHasher, RandomState};
 use std::time::SystemTime;
@@ -18,6 +18,11 @@ pub struct Origin {
     pub kernel: String,
     /// With `_` for each space.
     pub processor: Option<String>,
+    /// If it counted on OpenCL devices.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub device: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub driver: Option<String>,
 }
 
 /// A value in a ledger's line is one word.
@@ -27,14 +32,17 @@ fn word(text: &str) -> String {
 }
 
 impl Origin {
-    pub fn this_run(kernel: Kernel) -> Self {
+    pub fn this_run(job: &Job) -> Self {
+        let names = machine::device_and_driver(job.devices());
         Self {
             date: Some(humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
             run: Some(format!("{:08x}", RandomState::new().hash_one(()) as u32)),
             version: env!("CARGO_PKG_VERSION").into(),
             commit: Some(word(env!("QUEENCOUNT_COMMIT"))),
-            kernel: kernel.to_string(),
+            kernel: job.kernel().to_string(),
             processor: Some(word(&machine::processor())),
+            device: names.as_ref().map(|names| word(&names[0])),
+            driver: names.as_ref().map(|names| word(&names[1])),
         }
     }
 }

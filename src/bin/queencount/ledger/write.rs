@@ -101,7 +101,7 @@ impl Writer {
     ) -> Result<()> {
         let (sender, finished) = mpsc::channel();
         let mut counted = Ok(());
-        let origin = Rc::new(Origin::this_run(job.kernel()));
+        let origin = Rc::new(Origin::this_run(job));
         pool.in_place_scope(|scope| {
             // A send fails only after a failed write, which has cancelled the count.
             let report = move |chunk: Finished| sender.send(chunk).unwrap_or_default();

@@ -9,6 +9,7 @@ pub mod verify;
 pub use terms::Calculator;
 
 use anyhow::{Result, anyhow, ensure};
+use queencount::Device;
 use std::ops::RangeInclusive;
 
 /// How the terms for each n are laid out.
@@ -68,6 +69,9 @@ sequences! {
     "319284" Triangle 0 14 32 nodes_by_depth     "nodes of the plain backtrack tree, by depth";
 }
 
+/// The sequences whose terms come from the split engine's count of all solutions.
+const ON_DEVICES: [&str; 4] = ["A000170", "A002562", "A099152", "A260320"];
+
 impl Sequence {
     /// Takes `a170` and `A000170` alike.
     pub fn find(name: &str) -> Result<&'static Self> {
@@ -79,6 +83,17 @@ impl Sequence {
             false => "`queencount oeis` lists them",
         };
         found.ok_or_else(|| anyhow!("it is not a sequence that queencount computes: {mend}"))
+    }
+
+    /// Whether the device can count its terms.
+    pub fn suits(&self, device: &Device) -> bool {
+        device.is_cpu() || ON_DEVICES.contains(&self.id)
+    }
+
+    pub fn check_suits(&self, device: &Device) -> Result<()> {
+        let (id, all) = (self.id, ON_DEVICES.join(", "));
+        ensure!(self.suits(device), "a device counts only {all}: for {id}, choose the device cpu");
+        Ok(())
     }
 
     /// The indices of the terms for an n that is at least the offset.

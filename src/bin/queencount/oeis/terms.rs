@@ -1,13 +1,14 @@
 //! Computing the terms. Nothing here reads a published one.
 
 use anyhow::Result;
-use queencount::{Board, Control, Count, Counter, Rules, Turn, solutions};
+use queencount::{Board, Control, Count, Counter, Device, Rules, Turn, solutions};
 use std::collections::HashMap;
 use std::hash::Hash;
 
 /// Remembers the searches that several sequences share.
 pub struct Calculator<'a> {
     control: &'a Control,
+    device: Device,
     counts: HashMap<(Rules, usize), Count>,
     symmetric: HashMap<(usize, Turn), u128>,
     nodes: HashMap<usize, Vec<u128>>,
@@ -24,8 +25,14 @@ fn remember<K: Eq + Hash, V: Clone>(
 }
 
 impl<'a> Calculator<'a> {
-    pub fn new(control: &'a Control) -> Self {
-        Self { control, counts: HashMap::new(), symmetric: HashMap::new(), nodes: HashMap::new() }
+    pub fn new(control: &'a Control, device: Device) -> Self {
+        Self {
+            control,
+            device,
+            counts: HashMap::new(),
+            symmetric: HashMap::new(),
+            nodes: HashMap::new(),
+        }
     }
 
     fn count(&mut self, n: usize) -> Result<Count> {
@@ -34,7 +41,8 @@ impl<'a> Calculator<'a> {
 
     fn count_under(&mut self, rules: Rules, n: usize) -> Result<Count> {
         remember(&mut self.counts, (rules, n), || {
-            let counter = Counter::new().distinct(rules.has_distinct_solutions());
+            let counter =
+                Counter::new().distinct(rules.has_distinct_solutions()).device(self.device.clone());
             counter.count_with(&Board::with_rules(n, rules)?, self.control)
         })
     }

@@ -187,8 +187,13 @@ mod tests {
     fn the_embedded_terms_start_at_their_offsets_and_keep_every_identity() {
         for sequence in SEQUENCES {
             assert_eq!(published::terms(sequence).indices().start, sequence.offset);
-            let report =
-                verify(sequence, None, 0..=1, &mut Calculator::new(&Control::new())).unwrap();
+            let report = verify(
+                sequence,
+                None,
+                0..=1,
+                &mut Calculator::new(&Control::new(), Default::default()),
+            )
+            .unwrap();
             assert!(report.passed(), "{:?}", report.broken_identities);
             assert!(report.in_identities > 0 || sequence.id != "A000170");
         }
@@ -202,8 +207,12 @@ mod tests {
             let Ok(table) = Terms::read(text, &SEQUENCES[0]) else { return };
             for sequence in ["A000170", "A141843"].map(|id| Sequence::find(id).unwrap()) {
                 let known = published::terms(sequence);
-                let report =
-                    verify(sequence, Some(&table), 0..=6, &mut Calculator::new(&Control::new()));
+                let report = verify(
+                    sequence,
+                    Some(&table),
+                    0..=6,
+                    &mut Calculator::new(&Control::new(), Default::default()),
+                );
                 let is_right = table
                     .iter()
                     .all(|(index, term)| known.get(index).is_none_or(|known| known == term));

@@ -22,6 +22,11 @@ pub struct Settings {
     pub kernel: String,
     pub threads: usize,
     pub symmetry: bool,
+    /// Unless it ran on the CPU.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub device: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub driver: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,9 +57,18 @@ impl Settings {
     /// Each way in which `new` is not the same.
     pub fn differences(&self, new: &Self) -> Vec<String> {
         let facts = |of: &Self| {
-            [of.engine.clone(), of.kernel.clone(), of.threads.to_string(), of.symmetry.to_string()]
+            let [device, driver] =
+                [&of.device, &of.driver].map(|it| it.clone().unwrap_or("none".into()));
+            [
+                of.engine.clone(),
+                of.kernel.clone(),
+                of.threads.to_string(),
+                of.symmetry.to_string(),
+                device,
+                driver,
+            ]
         };
-        let named = ["engine", "kernel", "threads", "symmetry"]
+        let named = ["engine", "kernel", "threads", "symmetry", "device", "driver"]
             .into_iter()
             .zip(facts(self).into_iter().zip(facts(new)));
         let differing = named.filter(|(_, (old, new))| old != new);
@@ -72,8 +86,8 @@ impl Case {
     }
 
     /// What tells it from other cases of the same n. A part that says nothing is empty.
-    pub fn traits(&self) -> [String; 7] {
-        let Settings { engine, kernel, threads, symmetry } = &self.settings;
+    pub fn traits(&self) -> [String; 8] {
+        let Settings { engine, kernel, threads, symmetry, device, .. } = &self.settings;
         let board = |grid: &String| format!("board-{:08x}", crc32fast::hash(grid.as_bytes()));
         [
             self.problem.board.as_ref().map(board).unwrap_or_default(),
@@ -83,6 +97,7 @@ impl Case {
             units::counted(*threads, "thread"),
             if *symmetry { "" } else { "no-symmetry" }.into(),
             self.problem.rules.clone().unwrap_or_default(),
+            device.as_ref().map(|name| format!("on {name}")).unwrap_or_default(),
         ]
     }
 

@@ -1,9 +1,10 @@
 //! Estimating a count's time, memory and value from random samples of its real work.
 
 use super::statistics::{Estimate, skewed_mean};
-use queencount::{Job, Sample};
+use queencount::{Error, Job, Sample};
 use rayon::ThreadPool;
 use std::ops::Range;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
@@ -17,7 +18,7 @@ const UNEVEN_SHARDS: f64 = 1.25;
 
 pub struct Forecast {
     pub samples: usize,
-    /// The time summed over all threads.
+    /// The time summed over all threads, or over all devices.
     pub core_seconds: Estimate,
     pub solutions: Estimate,
     pub distinct: Estimate,
@@ -90,16 +91,20 @@ fn sample(
     pool: &ThreadPool,
     budget: Duration,
     seed: u64,
-) -> (Vec<Sample>, f64) {
+) -> Result<(Vec<Sample>, f64), Error> {
     let start = Instant::now();
     if chunks.is_empty() {
-        return (vec![Sample::default()], 1.0);
+        return Ok((vec![Sample::default()], 1.0));
     }
     let mut random = fastrand::Rng::with_seed(seed);
     let order = spread_out(chunks, &mut random);
     let chunk = |number: usize| order[number % order.len()];
     let first_seed = random.u64(..);
-    let take = |number, seed| job.sample(chunk(number), seed).expect("the job has that chunk");
+    let failure = OnceLock::new();
+    let take = |number, seed| {
+        let sample = failure.get().is_none().then(|| job.sample(chunk(number), seed));
+        sample.and_then(|it| it.map_err(|error| failure.set(error)).ok()).unwrap_or_default()
+    };
     let piece = |number: usize| take(number, Some(first_seed.wrapping_add(number as u64)));
 
     let mut samples = collect(pool, 0..PILOT_SAMPLES.min(chunks.len()), start + budget / 10, piece);
@@ -126,7 +131,8 @@ fn sample(
         samples.extend(whole);
     }
     samples.sort_by_key(|&(number, _)| chunk(number));
-    (samples.into_iter().map(|(_, sample)| sample).collect(), whole_share)
+    let samples = samples.into_iter().map(|(_, sample)| sample).collect();
+    failure.into_inner().map_or(Ok((samples, whole_share)), Err)
 }
 
 /// Estimates the sums over some of a job's chunks.
@@ -136,21 +142,21 @@ pub fn forecast(
     pool: &ThreadPool,
     budget: Duration,
     seed: u64,
-) -> Forecast {
-    let ((samples, whole_share), peak_memory_bytes) =
-        with_peak_memory(|| sample(job, chunks, pool, budget, seed));
+) -> Result<Forecast, Error> {
+    let (sampled, peak_memory_bytes) = with_peak_memory(|| sample(job, chunks, pool, budget, seed));
+    let (samples, whole_share) = sampled?;
     // A sample stands for the whole job.
     let part = chunks.len() as f64 / job.chunks().max(1) as f64;
     let estimate = |of: fn(&Sample) -> f64| {
         skewed_mean(&Vec::from_iter(samples.iter().map(of)), whole_share).scaled(part)
     };
-    Forecast {
+    Ok(Forecast {
         samples: if chunks.is_empty() { 0 } else { samples.len() },
         core_seconds: estimate(|sample| sample.seconds),
         solutions: estimate(|sample| sample.solutions),
         distinct: estimate(|sample| sample.distinct),
         peak_memory_bytes,
-    }
+    })
 }
 
 /// The fewest shards that should each end within the limit, even at the top of the interval.

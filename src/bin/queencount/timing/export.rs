@@ -185,7 +185,7 @@ fn table(figures: &[Figures]) -> (Table, Option<String>) {
     ];
     const COMPARISONS: [&str; 9] =
         ["n", "case", "against", "runs", "median", "baseline", "ratio", "interval", "verdict"];
-    let traits: Vec<[String; 7]> = figures.iter().map(|of| of.row.case.traits()).collect();
+    let traits: Vec<[String; 8]> = figures.iter().map(|of| of.row.case.traits()).collect();
     let is_shared = |place: usize| traits.iter().all(|own| own[place] == traits[0][place]);
     let label = |of: &Figures| of.row.case.describe(|place| !is_shared(place));
     let compared = figures.iter().map(|of| of.comparison_cells(label(of)));

@@ -8,7 +8,7 @@ use super::statistics::{Verdict, look_share, paired_ratio};
 use super::{Rival, process};
 use crate::failure::fail_check;
 use anyhow::{Context, Result, ensure};
-use queencount::{Board, Square};
+use queencount::{Board, Device, Square};
 use serde::Deserialize;
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -63,7 +63,12 @@ fn board_flags(board: &Board) -> [String; 3] {
 }
 
 impl Bench {
-    pub fn new(board: &Board, problem: Problem, settings: Settings) -> Result<Self> {
+    pub fn new(
+        board: &Board,
+        problem: Problem,
+        settings: Settings,
+        device: &Device,
+    ) -> Result<Self> {
         let mut command =
             Command::new(std::env::current_exe().context("cannot find this program's own file")?);
         command.args([
@@ -78,7 +83,7 @@ impl Bench {
         command
             .args(problem.distinct.then_some("--distinct"))
             .args((!settings.symmetry).then_some("--no-symmetry"));
-        command.args(board_flags(board));
+        command.args(board_flags(board)).arg(format!("--device={device}"));
         let (wall_seconds, cpu_seconds) = (Vec::new(), Vec::new());
         let case = Case {
             problem,

@@ -1,0 +1,253 @@
+// The join on a GPU, in OpenCL C 1.2. `docs/gpu.md` explains it, and why no counter overflows unseen.
+//
+// A work-group makes one row of one table: the cells of one inner column set. Its lanes take inner
+// keys from a counter, and each searches the outer rows depth first. Every turn of the search is the
+// same few instructions, so lanes never wait for each other, and the row stays in local memory.
+//
+// A node of the search is a uint4:
+//   x  the columns of the row at hand that are still to try
+//   y  the columns that are taken, and from bit 16 the byte offset of the next step; 0 at a leaf
+//   zw the diagonals in use, rotated so that bit j is the one through column j of the row at hand
+// A step leads from a row to the next, and a script has all the steps of one lattice:
+//   xy the rotations of the diagonals   z  the next row's open columns   w  what the node's y gains
+//
+// The host defines ROUND, MAX_TURNS, MAX_KEYS and SPARE_CELLS.
+
+#define LANE ((uint)get_local_id(0))
+#define LANES ((uint)get_local_size(0))
+#define FOR_EACH(index, first, end) for (uint index = (first) + LANE; index < (end); index += LANES)
+#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
+
+// lockstep.cl defines these to count the work.
+#ifndef KEEP_GOING
+#define KEEP_GOING(is_at_work) (is_at_work)
+#define TALLY_TURNS(turns)
+#define COUNTERS 1
+#define TALLY_BEGIN
+#define TALLY_END
+#endif
+
+// Step 0 of each script leads to itself, with no open column. The starts follow it.
+#define IDLE (16u << 16)
+#define IS_LEAF(node) ((node).y < 0x10000u)
+
+// The words of `status`.
+#define OVERFLOWED 0
+#define KEYS_USED 1
+
+// What all the work-groups of a launch have in common. `Shape` in pass.rs explains each field.
+typedef struct {
+    uint first_group, sets, slices, script_length, starts, reciprocal, stack_depth;
+    uint first_cell, cells, row_length, first_address, table_size, keys_room;
+} Shape;
+
+typedef struct {
+    uint run, script, first_set, end_set, first_light, end_light, weights;
+} Table;
+
+inline uint4 advance(uint4 node, uint column, __local const uint4 *script) {
+    uint4 step = *(__local const uint4 *)((__local const char *)(script - 1) + (node.y >> 16));
+    node.y += column + step.w;
+    node.z = rotate(node.z | column, step.x);
+    node.w = rotate(node.w | column, step.y);
+    node.x = step.z & ~(node.y | node.z | node.w);
+    return node;
+}
+
+inline uint4 start(uint number, uint taken, uint2 key, __local const uint4 *script) {
+    uint4 node;
+    node.x = 0, node.y = IDLE * (2 + number) + taken, node.z = key.x, node.w = key.y;
+    return advance(node, 0, script);
+}
+
+// Takes the node's next column, and leaves the others on the stack.
+inline uint4 descend(uint4 node, __local uint4 **top, __local const uint4 *script) {
+    uint column = node.x & (0 - node.x);
+    node.x ^= column;
+    if (node.x) {
+        **top = node;
+        *top += LANES;
+    }
+    return advance(node, column, script);
+}
+
+// Counts a lane's placements on one column set, and stores them if there is a place. The lanes
+// take turns at the branches two rows down.
+inline uint list(uint set, __local const uint4 *script, __local uint4 *bottom, __global uint2 *out, uint *turns) {
+    uint2 key;
+    key.x = key.y = 0;
+    uint4 node = start(0, ~set & 0xffff, key, script);
+    uint found = 0, branches = 0, left_at_branch = max(popcount(set), 2u) - 2;
+    for (__local uint4 *top = bottom; ++*turns < MAX_TURNS; node = descend(node, &top, script)) {
+        if (popcount(~node.y & 0xffff) == left_at_branch && branches++ % LANES != LANE) {
+            node.x = 0;
+        } else if (IS_LEAF(node)) {
+            key.x = node.z, key.y = node.w;
+            if (out) out[found] = key;
+            found++;
+        }
+        if (node.x) continue;
+        if (top == bottom) break;
+        top -= LANES;
+        node = *top;
+    }
+    return found;
+}
+
+// A work-group for each run and inner column set. Its span says where its keys lie, and how many.
+__kernel void list_keys(Shape shape, __global const uint4 *scripts, __global const uint *sets,
+                        __global uint2 *spans, __global uint2 *keys, __global uint *status,
+                        __local uint4 *room) {
+    __local uint total, first;
+    __local uint4 *script = room, *stack = room + shape.script_length + LANE;
+    uint group = shape.first_group + get_group_id(0), set = sets[group % shape.sets], turns = 0;
+    FOR_EACH(i, 0, shape.script_length) script[i] = scripts[group / shape.sets * shape.script_length + i];
+    if (!LANE) total = 0;
+    SYNC();
+    uint before = atomic_add(&total, list(set, script, stack, 0, &turns));
+    SYNC();
+    if (!LANE) {
+        // Once the room is used up nobody adds to the counter, so it cannot wrap around.
+        uint size = min(total, MAX_KEYS), has_room = atomic_add(&status[KEYS_USED], 0u) < shape.keys_room;
+        first = has_room ? atomic_add(&status[KEYS_USED], size) : shape.keys_room;
+        if (size == MAX_KEYS || first >= shape.keys_room || size > shape.keys_room - first) {
+            total = 0;
+            atomic_or(&status[OVERFLOWED], 1u);
+        }
+        spans[group].x = first;
+        spans[group].y = total;
+    }
+    SYNC();
+    if (turns == MAX_TURNS) atomic_or(&status[OVERFLOWED], 1u);
+    turns = 0;
+    if (total) list(set, script, stack, keys + first + before, &turns);
+    TALLY_TURNS(turns);
+}
+
+// A work-group's row, and its local memory.
+typedef struct {
+    uint table, set;
+    __local uint4 *script, *stack;
+    __local uint *cells, *next_task;
+    // A leaf's cell is the sum of an entry for its low byte of columns and one for its high byte.
+    __local ushort *places;
+} Row;
+
+inline Row find_row(Shape shape, __local uint4 *room, __local uint *next_task, __local ushort *places) {
+    uint number = (shape.first_group + get_group_id(0)) / shape.slices;
+    Row row = {number / shape.sets, number % shape.sets, room, room + shape.script_length, 0, next_task, places};
+    row.cells = (__local uint *)(row.stack + shape.stack_depth * LANES);
+    return row;
+}
+
+inline void load_row(Shape shape, Row row, __global const uint4 *script, __global const ushort *places) {
+    FOR_EACH(i, 0, shape.script_length) row.script[i] = script[i];
+    FOR_EACH(i, 0, 512) row.places[i] = places[i];
+    FOR_EACH(i, 0, shape.cells + SPARE_CELLS) row.cells[i] = 0;
+    if (!LANE) *row.next_task = 0;
+}
+
+// Finds the matches of some keys. Each adds 1 to its cell, or else its cell to the lane's sum.
+// A task is a key and a start. A row with many is cut into slices, a work-group each.
+inline ulong search(bool weighs, Shape shape, Row row, __global const uint2 *keys, uint key_count,
+                    __global uint *status) {
+    uint slice = (shape.first_group + get_group_id(0)) % shape.slices, turns = 0;
+    uint tasks = key_count * shape.starts, each = (tasks + shape.slices - 1) / shape.slices;
+    uint first_task = slice * each, end_task = min(tasks, first_task + each);
+    __local uint4 *bottom = row.stack + LANE, *top = bottom;
+    uint4 node, idle;
+    idle.x = 0xffff, idle.y = IDLE, idle.z = idle.w = 0;
+    node = idle;
+    ulong sum = 0;
+    bool is_at_work = true;
+    TALLY_BEGIN;
+    while (KEEP_GOING(is_at_work)) {
+        if (is_at_work && node.y >> 16 == IDLE >> 16) {
+            // Where lanes run one after another, the first must leave tasks to the others.
+            uint task = turns < MAX_TURNS / 2 ? first_task + atomic_inc(row.next_task) : end_task;
+            is_at_work = task < end_task;
+            if (is_at_work) {
+                uint key = mul_hi(2 * task, shape.reciprocal);
+                node = start(task - key * shape.starts, 0, keys[key], row.script);
+                // A lane that runs out of nodes in a round idles on this one.
+                *bottom = idle;
+                top = bottom + LANES;
+            }
+        }
+        if (!is_at_work) continue;
+#pragma unroll
+        for (int turn = 0; turn < ROUND; turn++) {
+            if (IS_LEAF(node)) {
+                __local uint *cell = row.cells + row.places[node.y & 0xff] + row.places[256 + (node.y >> 8)];
+                if (weighs) sum += *cell;
+                else atomic_inc(cell);
+            }
+            if (!node.x) {
+                top -= LANES;
+                node = *top;
+            }
+            node = descend(node, &top, row.script);
+        }
+        turns += ROUND;
+        is_at_work = turns < MAX_TURNS;
+    }
+    TALLY_END;
+    SYNC();
+    if (turns >= MAX_TURNS || first_task + *row.next_task < end_task) atomic_or(&status[OVERFLOWED], 1u);
+    return sum;
+}
+
+// Adds a row's matches to a light table.
+__kernel void fill(Shape shape, __global const Table *tables, __global const uint4 *scripts,
+                   __global const ushort *places, __global const uint2 *spans, __global const uint2 *keys,
+                   __global uint *light, __global uint *status, __local uint4 *room) {
+    __local uint next_task[COUNTERS];
+    __local ushort own_places[512];
+    Row row = find_row(shape, room, next_task, own_places);
+    Table table = tables[row.table];
+    uint2 span = spans[table.run * shape.sets + row.set];
+    load_row(shape, row, scripts + table.script * shape.script_length, places);
+    SYNC();
+    search(false, shape, row, keys + span.x, span.y, status);
+    light += row.table * shape.table_size + shape.first_address + row.set * shape.row_length + shape.first_cell;
+    FOR_EACH(i, 0, shape.cells) {
+        uint cell = row.cells[i];
+        if (atomic_add(&light[i], cell) > ~cell) atomic_or(&status[OVERFLOWED], 1u);
+    }
+}
+
+// Makes a heavy row's weights from the light tables, and sums the weights of its matches.
+// A link has the address of a light cell, then its heavy cell in the low half and its kind in the high.
+__kernel void weigh(Shape shape, __global const Table *tables, __global const uint4 *scripts,
+                    __global const ushort *places, __global const uint2 *spans, __global const uint2 *keys,
+                    __global const uint *light, __global uint *status, __global const uint *link_starts,
+                    __global const uint2 *links, __global const uint *light_starts,
+                    __global const uint *weights, __global ulong *sums, __local uint4 *room) {
+    __local uint next_task[COUNTERS];
+    __local ushort own_places[512];
+    Row row = find_row(shape, room, next_task, own_places);
+    Table table = tables[row.table];
+    uint2 span = spans[table.run * shape.sets + row.set];
+    bool is_wanted = table.first_set <= row.set && row.set < table.end_set && span.y;
+    load_row(shape, row, scripts + table.script * shape.script_length, places);
+    SYNC();
+    FOR_EACH(i, link_starts[row.set], link_starts[row.set + is_wanted]) {
+        uint2 link = links[i];
+        uint cell = (link.y & 0xffff) - shape.first_cell;
+        if (cell >= shape.cells) continue;
+        ulong weight = 0;
+#pragma unroll 1
+        for (uint j = table.first_light; j < table.end_light; j++) weight += light[light_starts[j] + link.x];
+        weight *= weights[table.weights + (link.y >> 16)];
+        if ((weight + atomic_add(&row.cells[cell], (uint)weight)) >> 32) atomic_or(&status[OVERFLOWED], 1u);
+    }
+    SYNC();
+    ulong sum = search(true, shape, row, keys + span.x, is_wanted ? span.y : 0, status);
+    __local ulong *by_lane = (__local ulong *)row.stack;
+    by_lane[LANE] = sum;
+    SYNC();
+    if (LANE) return;
+#pragma unroll 1
+    for (uint i = 1; i < LANES; i++) sum += by_lane[i];
+    sums[shape.first_group + get_group_id(0)] += sum;
+}

@@ -1,0 +1,260 @@
+//! The OpenCL back end. `docs/gpu.md` is its manual.
+//!
+//! ```text
+//! for each part, as many terms as fit a device                        part.rs
+//!   describe its passes, and link light cells to heavy ones           pass.rs, script.rs, cells.rs
+//!   recount random pieces of it on the CPU, until a device is free    here
+//!   list the keys, fill the light tables, and weigh the heavy ones    launch.rs, join.cl
+//!   compare the pieces with what the device found                     here
+//! ```
+//!
+//! | Word | Meaning |
+//! | --- | --- |
+//! | key | an inner placement's diagonals, in 64 bits |
+//! | run | the tables with the same inner rows, which share their keys |
+//! | row | the cells of one table on one inner column set; a work-group makes it |
+//! | slot | a queue on a device; each has two, so that one part loads while another runs |
+
+mod cells;
+mod launch;
+mod opencl;
+mod part;
+mod pass;
+mod script;
+#[cfg(test)]
+mod tests;
+mod trial;
+mod tuning;
+#[cfg(test)]
+mod work_counters;
+
+use super::checkerboard::INNER;
+use super::tables::Weighed;
+use super::{Cpu, Terms};
+use crate::work::{Work, lock};
+use crate::{Control, DeviceInfo, Error};
+use launch::Slot;
+use part::Part;
+use std::collections::VecDeque;
+use std::hash::{BuildHasher, RandomState};
+use std::ops::Range;
+use std::sync::{Condvar, Mutex, OnceLock};
+use std::time::{Duration, Instant};
+use tuning::Limits;
+
+const SLOTS_PER_DEVICE: usize = 2;
+/// The most pieces of one part that are recounted, and the sets of `c` in each.
+const MAX_PIECES: usize = 8;
+const PIECE_SETS: usize = 16;
+/// About how long a part lasts in a count, and in a sample.
+const PART_SECONDS: f64 = 10.0;
+const SAMPLE_SECONDS: f64 = 0.25;
+
+pub fn devices() -> Result<Vec<DeviceInfo>, Error> {
+    Ok(opencl::devices()?.into_iter().map(|device| device.info).collect())
+}
+
+fn wrong(device: usize, cause: &str) -> Error {
+    Error::DeviceMiscounted { device, cause: cause.into() }
+}
+
+/// Some devices that have passed their trials, fed from one queue.
+pub(crate) struct Gpus {
+    pub infos: Vec<DeviceInfo>,
+    limits: Limits,
+    free: Mutex<VecDeque<Slot>>,
+    freed: Condvar,
+    /// After one failure, nothing from these devices is trusted.
+    failure: OnceLock<Error>,
+}
+
+impl Gpus {
+    /// Takes at least one device.
+    pub fn open(infos: Vec<DeviceInfo>) -> Result<Self, Error> {
+        Self::with_source(infos, launch::SOURCE)
+    }
+
+    fn with_source(infos: Vec<DeviceInfo>, source: &str) -> Result<Self, Error> {
+        let (mut slots, mut all_limits) = (Vec::new(), Vec::new());
+        for device in opencl::devices()?.into_iter().filter(|it| infos.contains(&it.info)) {
+            // Two slots have two large buffers each, and leave a quarter of the memory to all else.
+            let most = device.most_bytes_at_once.min(device.info.memory_bytes * 3 / 16).min(1 << 30)
+                as usize;
+            let limits = Limits {
+                bytes: most / 2,
+                // More would only keep other work-groups from running beside this one.
+                local_bytes: device.local_bytes.min(64 << 10),
+                window_cells: usize::MAX,
+                lanes: 1,
+                part_nodes: f64::INFINITY,
+                lane_nodes: f64::from(launch::MAX_TURNS / 64),
+            };
+            let program = launch::build(device, source)?;
+            let mut slot = Slot::new(&program, most)?;
+            trial::prove(&mut slot, &limits)?;
+            trial::tune(&mut slot, &limits)?;
+            let (lanes, rate) = (slot.lanes, slot.rate);
+            // One work-group must not outlast a launch on a device that runs few at once.
+            let lane_nodes = limits.lane_nodes.min(0.02 * rate / lanes as f64);
+            all_limits.push(Limits {
+                lanes,
+                part_nodes: PART_SECONDS * rate,
+                lane_nodes,
+                ..limits
+            });
+            slots.push((0, slot));
+            for turn in 1..SLOTS_PER_DEVICE {
+                let mut slot = Slot::new(&program, most)?;
+                (slot.lanes, slot.rate) = (lanes, rate);
+                slots.push((turn, slot));
+            }
+        }
+        // A part is planned before it is known which device will be free.
+        let limits = all_limits.into_iter().reduce(|one, other| Limits {
+            bytes: one.bytes.min(other.bytes),
+            local_bytes: one.local_bytes.min(other.local_bytes),
+            lanes: one.lanes.max(other.lanes),
+            part_nodes: one.part_nodes.min(other.part_nodes),
+            lane_nodes: one.lane_nodes.min(other.lane_nodes),
+            ..one
+        });
+        let limits = limits.ok_or(Error::Device { message: "the device is gone".into() })?;
+        slots.sort_by_key(|(turn, _)| *turn);
+        let free = Mutex::new(slots.into_iter().map(|(_, slot)| slot).collect());
+        Ok(Self { infos, limits, free, freed: Condvar::new(), failure: OnceLock::new() })
+    }
+
+    /// The value of the terms. `cpu` checks the devices, and takes what does not fit them.
+    pub fn sum(&self, terms: &Terms, cpu: &Cpu, work: Work) -> Result<u128, Error> {
+        let (tables, control) = (terms.tables(terms.heavy()), work.control());
+        let Some(needed) = tables.iter().flatten().map(|it| it.needed).min() else { return Ok(0) };
+        let terms = terms.trimmed(needed);
+        let parts = part::cut(&terms, &tables, &self.limits);
+        let sum = work.sum(parts.len(), |part, work| {
+            let (places, tables) = &parts[part];
+            let sum = self.sum_part(&terms.within(places.clone()), tables, cpu, work);
+            sum.unwrap_or_else(|error| self.fail(error))
+        });
+        self.trust().and(control.unless_cancelled(sum))
+    }
+
+    fn fail(&self, error: Error) -> u128 {
+        if error != Error::Cancelled {
+            _ = self.failure.set(error);
+        }
+        0
+    }
+
+    fn trust(&self) -> Result<(), Error> {
+        self.failure.get().cloned().map_or(Ok(()), Err)
+    }
+
+    fn sum_part(
+        &self,
+        terms: &Terms,
+        tables: &[&Weighed],
+        cpu: &Cpu,
+        work: Work,
+    ) -> Result<u128, Error> {
+        self.trust()?;
+        let (part, control) = (Part::new(terms, tables, &self.limits), work.control());
+        let mut random = fastrand::Rng::with_seed(RandomState::new().hash_one(()));
+        let columns = terms.cut(INNER, terms.columns[INNER].len().div_ceil(PIECE_SETS));
+        let mut pieces: Vec<(usize, Range<usize>, u128)> = Vec::new();
+        while pieces.is_empty() || pieces.len() < MAX_PIECES && lock(&self.free).is_empty() {
+            let (table, places) =
+                (random.usize(..tables.len()), &columns[random.usize(..columns.len())]);
+            let piece = terms.within(places.clone()).of_tables(&tables[table..=table]);
+            pieces.push((table, places[INNER].clone(), cpu.sum(&piece, Work::aside(control))));
+        }
+        let (device, Some(sums), _) = self.run(&part, control)? else {
+            return Ok(cpu.sum(&terms.of_tables(tables), work));
+        };
+        for (table, places, recounted) in pieces {
+            let found = add_up(&part, &sums, tables, |own, c| own == table && places.contains(&c));
+            if found != control.unless_cancelled(recounted)? {
+                return Err(wrong(
+                    device,
+                    &format!("it gives {found} for a piece, and the CPU {recounted}"),
+                ));
+            }
+        }
+        Ok(add_up(&part, &sums, tables, |_, _| true))
+    }
+
+    /// Runs a part on the next free slot. Returns its device, its sums and the time that it took.
+    fn run(
+        &self,
+        part: &Part,
+        control: &Control,
+    ) -> Result<(usize, Option<Sums>, Duration), Error> {
+        let free = self.freed.wait_while(lock(&self.free), |free| free.is_empty());
+        let slot = free.unwrap_or_else(|poisoned| poisoned.into_inner()).pop_front();
+        let (mut slot, start) = (slot.expect("one is free"), Instant::now());
+        let sums =
+            self.trust().and(control.unless_cancelled(())).and_then(|()| slot.run(part, control));
+        let (device, time) = (slot.device, start.elapsed());
+        lock(&self.free).push_back(slot);
+        self.freed.notify_one();
+        let named = |error| match error {
+            Error::Device { message } => {
+                Error::Device { message: format!("device {device}: {message}") }
+            }
+            other => other,
+        };
+        Ok((device, sums.map_err(named)?, time))
+    }
+
+    /// The value of the terms and one device's seconds for them. With a seed, both are scaled up
+    /// from one short part.
+    pub fn sample(&self, terms: &Terms, cpu: &Cpu, seed: Option<u64>) -> Result<(f64, f64), Error> {
+        let (tables, control) = (terms.tables(terms.heavy()), Control::new());
+        let Some(needed) = tables.iter().flatten().map(|it| it.needed).min() else {
+            return Ok((0.0, 0.0));
+        };
+        let (terms, mut limits) = (terms.trimmed(needed), self.limits);
+        limits.part_nodes *= seed.map_or(1.0, |_| SAMPLE_SECONDS / PART_SECONDS);
+        let parts = part::cut(&terms, &tables, &limits);
+        let first = seed.map(|seed| fastrand::Rng::with_seed(seed).usize(..parts.len()));
+        let chosen = first.map_or(&parts[..], |first| &parts[first..=first]);
+        let (mut value, mut seconds) = (0, 0.0);
+        for (places, tables) in chosen {
+            let terms = terms.within(places.clone());
+            let (part, start) = (Part::new(&terms, tables, &limits), Instant::now());
+            match self.run(&part, &control)? {
+                (_, Some(sums), time) => {
+                    value += add_up(&part, &sums, tables, |_, _| true);
+                    seconds += time.as_secs_f64();
+                }
+                _ => {
+                    value += cpu.sum(&terms.of_tables(tables), Work::aside(&control));
+                    seconds += start.elapsed().as_secs_f64();
+                }
+            }
+        }
+        let scale = parts.len() as f64 / chosen.len() as f64;
+        Ok((scale * value as f64, scale * seconds))
+    }
+}
+
+/// For each heavy pass, the sum of each work-group.
+type Sums = Vec<Vec<u64>>;
+
+/// The weighted sum of the rows that pass a test of their table's number and their place of `c`.
+fn add_up(
+    part: &Part,
+    sums: &Sums,
+    tables: &[&Weighed],
+    test: impl Fn(usize, usize) -> bool,
+) -> u128 {
+    let mut total = 0;
+    for (heavy, sums) in part.heavy.iter().zip(sums) {
+        let mut rows = sums.chunks(heavy.pass.shapes[1].slices as usize);
+        for (number, table) in tables.iter().enumerate() {
+            let own = heavy.places.iter().zip(&mut rows).filter(|(c, _)| test(number, **c));
+            let sum: u128 = own.flat_map(|(_, slices)| slices).map(|&sum| u128::from(sum)).sum();
+            total += u128::from(table.weight()) * sum;
+        }
+    }
+    total
+}

@@ -1,0 +1,153 @@
+//! A *pass* joins one panel of some tables of one color. This is all that its kernels are told.
+
+use super::cells::{Cells, SPARE_CELLS};
+use super::script::{self, Starts, Step};
+use super::tuning::{self, Limits};
+use crate::split::checkerboard::{Color, INNER, OUTER, Set};
+use crate::split::tables::Rows;
+use crate::split::terms::Terms;
+use bytemuck::{Pod, Zeroable};
+use std::collections::BTreeSet;
+
+/// What all the work-groups of a launch have in common.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Shape {
+    /// The number of the launch's first work-group, among those of its pass.
+    pub first_group: u32,
+    /// The inner column sets, and the work-groups for each of those in one table.
+    pub sets: u32,
+    pub slices: u32,
+    pub script_length: u32,
+    /// The tasks of one key, and 2³¹ over that, rounded up.
+    pub starts: u32,
+    pub reciprocal: u32,
+    pub stack_depth: u32,
+    /// The window: its place in a row, and its length.
+    pub first_cell: u32,
+    pub cells: u32,
+    /// A light cell lies by table, then by panel, then by row.
+    pub row_length: u32,
+    pub first_address: u32,
+    pub table_size: u32,
+    /// The keys that their buffer holds.
+    pub keys_room: u32,
+}
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Table {
+    /// The number of its inner script, and of its outer one.
+    pub run: u32,
+    pub script: u32,
+    /// A heavy table's rows that can weigh anything.
+    pub first_set: u32,
+    pub end_set: u32,
+    /// Its part of the list of light tables, and where its weights for each kind of link start.
+    pub first_light: u32,
+    pub end_light: u32,
+    pub weights: u32,
+}
+
+#[derive(Clone)]
+pub struct Pass {
+    pub tables: Vec<Table>,
+    /// The inner column sets, as the kernels number columns.
+    pub sets: Vec<u32>,
+    pub cells: Cells,
+    /// For `list_keys`, and for the join.
+    pub shapes: [Shape; 2],
+    pub scripts: [Vec<Step>; 2],
+    /// The largest work-group that local memory has room for.
+    pub most_lanes: usize,
+    /// Guesses: the keys of all runs, and the nodes that one work-group of each kernel visits.
+    pub keys: f64,
+    pub nodes: [f64; 2],
+}
+
+impl Pass {
+    /// Takes the tables, and the panel's number and own sets. None of the three lists is empty.
+    pub fn new(
+        terms: &Terms,
+        color: Color,
+        tables: &[Rows],
+        panel: usize,
+        sets: [&[Set]; 2],
+        limits: &Limits,
+    ) -> Self {
+        let board = terms.board;
+        let [inner, outer] = [INNER, OUTER].map(|parity| {
+            Vec::from_iter(sets[parity].iter().map(|&set| script::columns(board, parity, set)))
+        });
+        let names = [|rows: &Rows| rows.inner, |rows: &Rows| rows.outer];
+        let names = names.map(|name| Vec::from_iter(BTreeSet::from_iter(tables.iter().map(name))));
+        let depths = [INNER, OUTER].map(|parity| names[parity][0].count_ones() as usize);
+        let (keys, nodes) = tuning::guess(board, color, tables);
+        let starts = match panel {
+            0 => Starts::Stripes(tuning::stripes(keys, depths[OUTER], limits)),
+            _ => Starts::Column(1 << (board.columns[OUTER].len() - 1)),
+        };
+        let allowed = outer.iter().fold(0, |all, set| all | set);
+        let scripts = [(INNER, u32::MAX, Starts::Stripes(1)), (OUTER, allowed, starts)].map(
+            |(parity, allowed, starts)| {
+                let script =
+                    |&own: &Set| script::script(board, color, parity, own, allowed, starts);
+                Vec::from_iter(names[parity].iter().flat_map(script))
+            },
+        );
+        let (slices, starts) = (tuning::slices(nodes, limits), starts.count(depths[OUTER]) as u32);
+        let mut shapes = [INNER, OUTER].map(|parity| Shape {
+            sets: inner.len() as u32,
+            slices: slices as u32,
+            script_length: (scripts[parity].len() / names[parity].len()) as u32,
+            starts,
+            reciprocal: (1u32 << 31).div_ceil(starts),
+            // Each row may leave a node there, above the idle one.
+            stack_depth: depths[parity] as u32 + 1,
+            ..Shape::default()
+        });
+
+        // The stacks get at most half of local memory, and the row has the rest.
+        let free = limits.local_bytes - STATIC_LOCAL_BYTES;
+        let fits = |&lanes: &usize| shapes.iter().all(|it| it.local_bytes(lanes) <= free / 2);
+        let most_lanes = (0..=limits.lanes.ilog2()).map(|it| 1 << it).rfind(fits).unwrap_or(1);
+        let room = free.saturating_sub(shapes[OUTER].local_bytes(most_lanes)) / size_of::<u32>();
+        let cells = Cells::new(&outer, room.min(limits.window_cells).max(SPARE_CELLS));
+        shapes[OUTER].row_length = cells.len() as u32;
+
+        let number = |parity: usize, own: Set| names[parity].partition_point(|&it| it < own) as u32;
+        let table = |rows: &Rows| Table {
+            run: number(INNER, rows.inner),
+            script: number(OUTER, rows.outer),
+            ..Table::default()
+        };
+        Self {
+            tables: tables.iter().map(table).collect(),
+            keys: keys * (names[INNER].len() * inner.len()) as f64,
+            nodes: [tuning::NODES_PER_KEY * keys, nodes / slices as f64],
+            sets: inner,
+            cells,
+            shapes,
+            scripts,
+            most_lanes,
+        }
+    }
+
+    /// The work-groups of `list_keys`, and of the join for each window.
+    pub fn groups(&self) -> [usize; 2] {
+        let runs = self.scripts[INNER].len() / self.shapes[INNER].script_length as usize;
+        [runs, self.tables.len() * self.shapes[OUTER].slices as usize]
+            .map(|it| it * self.sets.len())
+    }
+}
+
+/// What the kernels declare themselves, and some for the driver.
+const STATIC_LOCAL_BYTES: usize = 1024 + 256;
+
+impl Shape {
+    /// For the script, the stacks and the window.
+    pub fn local_bytes(&self, lanes: usize) -> usize {
+        let steps = self.script_length as usize + self.stack_depth as usize * lanes;
+        steps * size_of::<Step>() + (self.cells as usize + SPARE_CELLS) * size_of::<u32>()
+    }
+}

@@ -1,0 +1,225 @@
+//! The first OpenCL device against the CPU. Without one, each test says that it was skipped.
+
+use super::launch::{MAX_TURNS, SOURCE};
+use super::part::{self, Part};
+use super::tuning::Limits;
+use super::{Gpus, devices};
+use crate::board::Residue;
+use crate::plan::Plan;
+use crate::split::{Cpu, Necklaces, RowSets, Split, Terms};
+use crate::work::{Work, lock};
+use crate::{Control, Error, Kernel, Rules, Square};
+use std::io::Write;
+
+fn open(source: &str) -> Option<Result<Gpus, Error>> {
+    let first = Vec::from_iter(devices().unwrap().into_iter().take(1));
+    if first.is_empty() {
+        // This writes past the harness, which would hide what a passing test prints.
+        let test = std::thread::current().name().unwrap_or_default().to_owned();
+        writeln!(std::io::stderr(), "skipped, since there is no OpenCL device: {test}").unwrap();
+        return None;
+    }
+    Some(Gpus::with_source(first, source))
+}
+
+/// The kernels with one change.
+fn changed(old: &str, new: &str) -> Option<Result<Gpus, Error>> {
+    assert!(SOURCE.contains(old));
+    open(&SOURCE.replace(old, new))
+}
+
+fn sum(gpus: &Gpus, terms: &Terms) -> Result<u128, Error> {
+    gpus.sum(terms, &Cpu::new(Kernel::Auto), Work::aside(&Control::new()))
+}
+
+/// Whether every part fits the device, so that the CPU takes none.
+fn fits(gpus: &Gpus, terms: &Terms) -> bool {
+    let tables = terms.tables(terms.heavy());
+    let fits = |(places, tables): (_, Vec<_>)| {
+        let part = Part::new(&terms.within(places), &tables, &gpus.limits);
+        gpus.run(&part, &Control::new()).unwrap().1.is_some()
+    };
+    tables.iter().all(Vec::is_empty)
+        || part::cut(terms, &tables, &gpus.limits).into_iter().all(fits)
+}
+
+fn assert_same(gpus: &Gpus, terms: &Terms) -> u128 {
+    let expected = Cpu::new(Kernel::Auto).sum(terms, Work::aside(&Control::new()));
+    assert_eq!(sum(gpus, terms), Ok(expected), "n = {}", terms.board.residue.size);
+    expected
+}
+
+fn assert_chunks_same(gpus: &Gpus, plan: &dyn Split) {
+    for terms in (0..plan.chunks()).map(|chunk| plan.terms(chunk)) {
+        assert_same(gpus, &terms);
+        assert!(fits(gpus, &terms));
+    }
+}
+
+#[test]
+fn each_chunk_has_its_value_on_the_cpu() {
+    let Some(gpus) = open(SOURCE).map(Result::unwrap) else { return };
+    for empty in (0..=13).map(Residue::empty) {
+        assert_chunks_same(&gpus, &RowSets::new(&empty, empty.size % 4 < 2));
+        assert_chunks_same(
+            &gpus,
+            &RowSets::new(&Residue { rules: Rules::Semiqueens, ..empty }, true),
+        );
+        for has_thin in [false, true].into_iter().filter(|_| empty.size >= 2) {
+            assert_chunks_same(&gpus, &Necklaces::cut(&empty, has_thin));
+        }
+    }
+}
+
+#[test]
+fn so_has_each_chunk_of_a_board_up_to_the_full_width() {
+    let Some(gpus) = open(SOURCE).map(Result::unwrap) else { return };
+    let mut random = fastrand::Rng::with_seed(1);
+    for size in [9, 14, 17, 23, 28, 31, 32] {
+        let solution = crate::Solution::from_seed(size, 1).unwrap().unwrap();
+        let queens = random.choose_multiple(solution.queens(), size.saturating_sub(12));
+        let mut residue = queens.into_iter().fold(Residue::empty(size), |it, queen| it.with(queen));
+        let blocked = (0..size).map(|_| Square::new(random.usize(..size), random.usize(..size)));
+        for square in blocked.filter(|square| solution.queens().all(|queen| queen != *square)) {
+            residue.open[square.column] &= !(1 << square.row);
+        }
+        assert_chunks_same(&gpus, &RowSets::new(&residue, true));
+    }
+}
+
+#[test]
+fn no_limit_changes_a_sum() {
+    let Some(mut gpus) = open(SOURCE).map(Result::unwrap) else { return };
+    let (usual, plan) = (gpus.limits, Necklaces::new(&Residue::empty(20), true));
+    let piece = plan.terms(30).piece(&mut fastrand::Rng::with_seed(1), 20, [60, 300]);
+    for limits in [
+        Limits { window_cells: 1, ..usual },
+        Limits { local_bytes: 4 << 10, ..usual },
+        Limits { bytes: 20_000, ..usual },
+        Limits { part_nodes: 1e5, lane_nodes: 30.0, ..usual },
+    ] {
+        gpus.limits = limits;
+        assert!(assert_same(&gpus, &piece) > 0 && fits(&gpus, &piece));
+    }
+}
+
+/// Each change brings one counter to its edge, for boards larger than those of the trial.
+#[test]
+fn a_part_that_overflows_any_counter_is_left_to_the_cpu() {
+    let large = "(shape.sets == 7)";
+    let edges = [
+        (
+            "uint size = min(total, MAX_KEYS)",
+            format!("if ({large}) total = MAX_KEYS; uint size = min(total, MAX_KEYS)"),
+        ),
+        (
+            "atomic_add(&status[KEYS_USED], size)",
+            format!("atomic_add(&status[KEYS_USED], size) + {large} * (shape.keys_room - 1)"),
+        ),
+        ("% shape.sets], turns = 0", format!("% shape.sets], turns = {large} * ({MAX_TURNS} - 2)")),
+        ("turns += ROUND", format!("turns += {large} ? {MAX_TURNS} : ROUND")),
+        ("% shape.slices, turns = 0", format!("% shape.slices, turns = {large} * {MAX_TURNS} / 2")),
+        (
+            "uint cell = row.cells[i];",
+            format!("uint cell = row.cells[i]; if ({large}) light[i] = ~0u;"),
+        ),
+        ("ulong weight = 0;", format!("ulong weight = {large} * 0xffffffffUL;")),
+    ];
+    // One build serves them all: the number of sets says which change applies.
+    let change = |source: String, (sets, (old, new)): (usize, &(&str, String))| {
+        assert!(source.contains(old));
+        source.replace(old, &new.replace(large, &format!("(shape.sets == {sets})")))
+    };
+    let Some(gpus) = open(&(111..).zip(&edges).fold(SOURCE.into(), change)) else { return };
+    let (gpus, plan) = (gpus.unwrap(), RowSets::new(&Residue::empty(18), false));
+    let terms = (0..).map(|chunk| plan.terms(chunk)).find(|it| it.columns[0].len() == 126).unwrap();
+    let terms = terms.piece(&mut fastrand::Rng::with_seed(1), 2, [126, 126]);
+    for sets in 110..111 + edges.len() {
+        let terms = terms.within([0..sets, 0..126]);
+        assert_eq!(fits(&gpus, &terms), sets == 110, "{sets}");
+        assert!(assert_same(&gpus, &terms) > 0);
+    }
+}
+
+#[test]
+fn a_device_that_gets_a_known_count_wrong_is_refused() {
+    let Some(opened) = changed("sum += *cell;", "sum += *cell + 1;") else { return };
+    assert!(matches!(opened.err(), Some(Error::DeviceMiscounted { device: 0, .. })));
+}
+
+#[test]
+fn a_device_that_goes_wrong_later_stops_the_count() {
+    let wrong = "sum += *cell + (shape.sets == 111);";
+    let Some(gpus) = changed("sum += *cell;", wrong).map(Result::unwrap) else { return };
+    let plan = RowSets::new(&Residue::empty(18), false);
+    let terms = (0..).map(|chunk| plan.terms(chunk)).find(|it| it.columns[0].len() == 126).unwrap();
+    let terms = terms.piece(&mut fastrand::Rng::with_seed(1), 2, [126, 126]);
+    assert!(sum(&gpus, &terms).is_ok());
+    assert!(matches!(
+        sum(&gpus, &terms.within([15..126, 0..126])),
+        Err(Error::DeviceMiscounted { .. })
+    ));
+    assert!(sum(&gpus, &terms).is_err());
+}
+
+#[test]
+fn a_failed_build_or_allocation_is_an_error() {
+    let Some(opened) = changed("__kernel void fill", "__kernel vod fill") else { return };
+    assert!(opened.err().unwrap().to_string().contains("cannot build the kernels"));
+    let gpus = open(SOURCE).unwrap().unwrap();
+    let refused = lock(&gpus.free)[0].queue.allocate(usize::MAX / 2).err();
+    assert!(refused.unwrap().to_string().contains("cannot allocate"));
+}
+
+/// A device of 2 GB gives each buffer 384 MB.
+#[test]
+fn the_parts_of_n_28_fit_a_small_device() {
+    const MOST: usize = 384 << 20;
+    let (bytes, local_bytes, part_nodes) = (MOST / 2, 32 << 10, f64::INFINITY);
+    let limits = Limits {
+        bytes,
+        local_bytes,
+        window_cells: usize::MAX,
+        lanes: 256,
+        part_nodes,
+        lane_nodes: 65536.0,
+    };
+    let plan = Necklaces::new(&Residue::empty(28), true);
+    for terms in (0..plan.chunks()).step_by(plan.chunks() / 9).map(|chunk| plan.terms(chunk)) {
+        let tables = terms.tables(terms.heavy());
+        let parts = if tables.iter().all(Vec::is_empty) {
+            Vec::new()
+        } else {
+            part::cut(&terms, &tables, &limits)
+        };
+        for (places, tables) in parts.into_iter().take(2) {
+            let part = Part::new(&terms.within(places), &tables, &limits);
+            assert!(4 * part.light_cells <= MOST);
+            for pass in part.light.iter().chain(part.heavy.iter().map(|it| &it.pass)) {
+                let cells = pass.cells.windows.iter().map(|it| it.cells.len()).max().unwrap();
+                assert!(
+                    4 * cells + pass.shapes[1].local_bytes(pass.most_lanes) + 1028 <= local_bytes
+                );
+                assert!(8.0 * 4.0 * pass.keys <= MOST as f64);
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn pieces_at_record_sizes_have_their_values_on_the_cpu() {
+    let Some(gpus) = open(SOURCE).map(Result::unwrap) else { return };
+    let mut random = fastrand::Rng::with_seed(1);
+    for empty in (23..=32).map(Residue::empty) {
+        let plans: [&dyn Split; 2] = [&Necklaces::new(&empty, true), &RowSets::new(&empty, true)];
+        let draws = if empty.size <= 28 { 4 } else { 1 };
+        let mut piece = |plan: &dyn Split| {
+            let terms = plan.terms(random.usize(plan.chunks() / 8..plan.chunks() * 3 / 4));
+            let piece = terms.piece(&mut random, draws * draws, [8, usize::MAX]);
+            assert!(fits(&gpus, &piece));
+            assert_same(&gpus, &piece)
+        };
+        assert!(plans.repeat(draws).into_iter().map(&mut piece).sum::<u128>() > 0 || draws == 1);
+    }
+}

@@ -1,0 +1,84 @@
+//! A device's first use: it must get known counts right, and is then timed to find its settings.
+
+use super::launch::Slot;
+use super::part::Part;
+use super::tuning::Limits;
+use super::{add_up, wrong};
+use crate::board::Residue;
+use crate::plan::Plan;
+use crate::split::{Necklaces, RowSets, Split, Terms};
+use crate::{Control, Error};
+use std::time::{Duration, Instant};
+
+/// A time this long is not lost in the cost of launching.
+const LONG_ENOUGH: Duration = Duration::from_millis(5);
+
+/// The value of the terms, the time that the device took, and the nodes that were expected.
+fn timed(slot: &mut Slot, terms: &Terms, limits: &Limits) -> Result<(u128, Duration, f64), Error> {
+    let tables = terms.tables(terms.heavy());
+    let tables = Vec::from_iter(tables.iter().flatten());
+    if tables.is_empty() {
+        return Ok(Default::default());
+    }
+    let part = Part::new(terms, &tables, &Limits { lanes: slot.lanes, ..*limits });
+    let start = Instant::now();
+    let sums = slot
+        .run(&part, &Control::new())?
+        .ok_or_else(|| wrong(slot.device, "a small board overflows"))?;
+    let time = start.elapsed();
+    let passes = part.light.iter().chain(part.heavy.iter().map(|it| &it.pass));
+    let nodes = passes.map(|pass| pass.nodes[1] * pass.groups()[1] as f64).sum();
+    Ok((add_up(&part, &sums, &tables, |_, _| true), time, nodes))
+}
+
+/// Counts a board by each scheme.
+pub fn prove(slot: &mut Slot, limits: &Limits) -> Result<(), Error> {
+    let [necklaces, row_sets] = [11, 10].map(Residue::empty);
+    let known: [(&dyn Split, u128); 2] =
+        [(&Necklaces::new(&necklaces, true), 2680), (&RowSets::new(&row_sets, true), 724)];
+    for (plan, count) in known {
+        let chunks = (0..plan.chunks()).map(|chunk| Ok(timed(slot, &plan.terms(chunk), limits)?.0));
+        let thirds = chunks.sum::<Result<u128, Error>>()?;
+        if thirds != 3 * count {
+            return Err(wrong(
+                slot.device,
+                &format!("it counts {} where {count} is right", thirds / 3),
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Sets the slot's lanes and rate, by timing the smallest of some pieces that keeps the device busy.
+pub fn tune(slot: &mut Slot, limits: &Limits) -> Result<(), Error> {
+    for size in (12..=26).step_by(2) {
+        let plan = Necklaces::new(&Residue::empty(size), true);
+        let chunks =
+            (0..plan.chunks()).step_by(plan.chunks().div_ceil(12)).map(|it| plan.terms(it));
+        let wide = chunks.filter(|terms| terms.surplus() <= 2).max_by_key(|it| it.columns[0].len());
+        let wide = wide.expect("the first chunk has the least surplus");
+        let mut terms = Terms { groups: Vec::new(), ..wide.clone() };
+        terms.groups.extend(wide.groups.into_iter().take(1 << (size / 2).saturating_sub(9)));
+        // The first run of each setting may compile or allocate.
+        let time =
+            |slot: &mut Slot| timed(slot, &terms, limits).and_then(|_| timed(slot, &terms, limits));
+        let (value, first_time, nodes) = time(slot)?;
+        if first_time < LONG_ENOUGH && size < 26 {
+            continue;
+        }
+        let mut best = (first_time, slot.lanes);
+        for lanes in [32, 128, 256] {
+            if lanes <= slot.queue.most_lanes {
+                slot.lanes = lanes;
+                let (again, time, _) = time(slot)?;
+                if again != value {
+                    return Err(wrong(slot.device, "two sizes of work-group give two counts"));
+                }
+                best = best.min((time, lanes));
+            }
+        }
+        (slot.lanes, slot.rate) = (best.1, nodes / best.0.as_secs_f64());
+        break;
+    }
+    Ok(())
+}

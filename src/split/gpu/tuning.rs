@@ -1,0 +1,87 @@
+//! Guesses and limits that change the speed and never the count.
+
+use crate::split::checkerboard::{Checkerboard, Color, INNER, OUTER};
+use crate::split::panels::Sets;
+use crate::split::tables::{Rows, Weighed, lights_of};
+use crate::split::terms::Terms;
+use std::collections::BTreeSet;
+
+/// The nodes that listing visits for each key, in its two walks.
+pub const NODES_PER_KEY: f64 = 12.0;
+/// How many more keys than guessed a part has room for.
+pub const KEY_MARGIN: f64 = 8.0;
+
+/// What the devices can take. Tests lower them, to take small boards down every path.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// For a part's light tables, and again for its keys. A part may take twice that.
+    pub bytes: usize,
+    pub local_bytes: usize,
+    pub window_cells: usize,
+    /// The lanes of a work-group.
+    pub lanes: usize,
+    /// The nodes in a part, and for one lane.
+    pub part_nodes: f64,
+    pub lane_nodes: f64,
+}
+
+/// A table's keys on one inner column set, and the nodes that its search visits for all of those.
+/// It takes the most of a few tables, which differ only where squares are blocked.
+pub fn guess(board: &Checkerboard, color: Color, tables: &[Rows]) -> (f64, f64) {
+    let few =
+        tables.iter().step_by(tables.len().div_ceil(4)).map(|&it| guess_one(board, color, it));
+    few.fold((1.0, 1.0), |most, own| (own.0.max(most.0), own.1.max(most.1)))
+}
+
+fn guess_one(board: &Checkerboard, color: Color, rows: Rows) -> (f64, f64) {
+    let keys = board.typical_placements(color, INNER, rows.inner);
+    let (width, spared) =
+        (board.columns[OUTER].len(), board.peace(2.05, rows.inner.count_ones() as usize));
+    let (mut level, mut nodes) = (keys, keys);
+    for (earlier, (_, open)) in board.lattice_rows(color, OUTER, rows.outer).into_iter().enumerate()
+    {
+        let free = f64::from(open.count_ones()) * (width - earlier) as f64 / width as f64;
+        level *= free * spared * board.peace(1.6, earlier);
+        nodes += level;
+    }
+    (keys, nodes)
+}
+
+/// Lanes end at different times, so each should have had many tasks by then.
+pub fn stripes(keys: f64, rows: usize, limits: &Limits) -> usize {
+    const TASKS_PER_LANE: usize = 24;
+    let wanted = ((TASKS_PER_LANE * limits.lanes) as f64 / keys).ceil() as usize;
+    if rows == 0 { 1 } else { wanted.clamp(1, 16) }
+}
+
+/// The work-groups for a row of so many nodes.
+pub fn slices(nodes: f64, limits: &Limits) -> usize {
+    ((nodes / (limits.lane_nodes * limits.lanes as f64)).ceil() as usize).clamp(1, 1 << 12)
+}
+
+/// A second panel's search takes a start for each row, which pays if it saves a quarter of the cells.
+pub fn outer_sets(terms: &Terms, color: Color, needed: i64) -> Sets {
+    let mut sets = terms.outer_sets(color, needed);
+    if 4 * sets[1].len() > 3 * sets[0].len() {
+        sets[1].clear();
+    }
+    sets
+}
+
+/// How many parts the terms would fill, by memory or by time.
+pub fn load(terms: &Terms, tables: &[&Weighed], limits: &Limits) -> f64 {
+    let (board, color, sets) = (terms.board, terms.heavy(), terms.columns[INNER].len() as f64);
+    let heavy = Vec::from_iter(tables.iter().map(|table| table.rows));
+    let lights = lights_of(tables);
+    // A row has a cell for every set of its size, at the most.
+    let (width, size) = (board.columns[OUTER].len(), lights[0].outer.count_ones() as usize);
+    let row_length = (0..size).fold(1, |ways, taken| ways * (width - taken) / (taken + 1));
+    let (mut bytes, mut nodes) = ((lights.len() * row_length * size_of::<u32>()) as f64, 0.0);
+    for (color, all) in [(color, &heavy), (color.other(), &lights)] {
+        let (keys, each) = guess(board, color, all);
+        let runs = BTreeSet::from_iter(all.iter().map(|rows| rows.inner)).len();
+        bytes = bytes.max(KEY_MARGIN * keys * (runs * size_of::<u64>()) as f64);
+        nodes += each * all.len() as f64;
+    }
+    sets * (bytes / limits.bytes as f64).max(nodes / limits.part_nodes)
+}

@@ -1,0 +1,125 @@
+//! The work that a count gives a GPU, measured without one. `scripts/measure/gpu_model.py` runs this.
+
+use super::launch::{self, FILL, ROUND, Shared, Slot};
+use super::opencl;
+use super::part::{self, Part};
+use super::pass::{Pass, Table};
+use super::tuning::Limits;
+use crate::board::Residue;
+use crate::plan::Plan;
+use crate::split::{Cpu, Necklaces, Split};
+use crate::work::Work;
+use crate::{Control, Kernel};
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+/// An H100, by its data sheet: 3e13 instructions a second, at about 50 for each node.
+const RATE: f64 = 6e11;
+const LANES: usize = 128;
+const H100: Limits = Limits {
+    bytes: 512 << 20,
+    local_bytes: 48 << 10,
+    window_cells: usize::MAX,
+    lanes: LANES,
+    part_nodes: super::PART_SECONDS * RATE,
+    lane_nodes: (launch::MAX_TURNS / 64) as f64,
+};
+
+/// One random row of the pass. Returns its warps' rounds, its lanes' rounds, its listing's most
+/// turns and its keys. The search is the same whether it fills or weighs.
+fn sample(slot: &mut Slot, pass: &Pass, random: &mut fastrand::Rng) -> [f64; 4] {
+    let (table, set) =
+        (pass.tables[random.usize(..pass.tables.len())], random.usize(..pass.sets.len()));
+    if table.end_light > 0 && !(table.first_set..table.end_set).contains(&(set as u32)) {
+        return [0.0; 4];
+    }
+    let mut one = Pass {
+        tables: vec![Table { run: 0, ..table }],
+        sets: vec![pass.sets[set]],
+        ..pass.clone()
+    };
+    let length = one.shapes[0].script_length as usize;
+    one.scripts[0] = one.scripts[0][table.run as usize * length..][..length].into();
+    one.shapes.iter_mut().for_each(|shape| (shape.sets, shape.first_address) = (1, 0));
+    let queue = &slot.queue;
+    let (light, keys) = (&queue.allocate(1 << 20).unwrap(), &queue.allocate(1 << 25).unwrap());
+    queue.clear(light, 0..1 << 18).unwrap();
+    let shared =
+        Shared { status: queue.upload(&[0u32; 5]).unwrap(), light, keys, control: &Control::new() };
+    slot.run_pass(FILL, &one, &shared, &[]).unwrap();
+    let status: Vec<u32> = slot.queue.download(&shared.status, 5).unwrap();
+    assert_eq!(status[0], 0, "a row overflowed");
+    [2, 3, 4, 1].map(|word| status[word].into())
+}
+
+/// Prints one line of JSON for each sampled chunk. `GPU_WORK` has n, the chunks to sample, the rows
+/// to sample in each pass, and the chunks to time on the CPU.
+#[test]
+#[ignore = "a measurement"]
+fn print_work() {
+    let Ok(asked) = std::env::var("GPU_WORK") else { return };
+    let asked = Vec::from_iter(asked.split(' ').map(|word| word.parse::<usize>().unwrap()));
+    let [size, chunks, rows, timed] = asked[..] else { panic!("give four numbers") };
+    let source = [include_str!("lockstep.cl"), launch::SOURCE].concat();
+    let program = launch::build(opencl::devices().unwrap().swap_remove(0), &source).unwrap();
+    let mut slot = Slot::new(&program, 1 << 30).unwrap();
+    slot.lanes = LANES;
+    let (plan, mut random) =
+        (Necklaces::new(&Residue::empty(size), true), fastrand::Rng::with_seed(1));
+    for number in 0..chunks {
+        let start = Instant::now();
+        let chunk =
+            ((number as f64 + random.f64()) * plan.chunks() as f64 / chunks as f64) as usize;
+        let whole = plan.terms(chunk);
+        let tables = whole.tables(whole.heavy());
+        let needed = tables.iter().flatten().map(|it| it.needed).min();
+        let parts = needed.map_or(Vec::new(), |needed| {
+            let terms = whole.trimmed(needed);
+            let cuts = part::cut(&terms, &tables, &H100).into_iter();
+            cuts.map(|(places, tables)| Part::new(&terms.within(places), &tables, &H100)).collect()
+        });
+        let mut sums = BTreeMap::from([
+            ("host_seconds", start.elapsed().as_secs_f64()),
+            ("chunks", plan.chunks() as f64),
+        ]);
+        let mut add = |name, amount: f64| *sums.entry(name).or_default() += amount;
+        for part in &parts {
+            let heavy = part.heavy.iter().map(|it| (&it.pass, it.links.len()));
+            for (pass, links) in part.light.iter().map(|pass| (pass, 0)).chain(heavy) {
+                let [lists, groups] = pass.groups().map(|it| it as f64);
+                let all_rows = (pass.tables.len() * pass.sets.len()) as f64;
+                let lights = pass.tables.last().map_or(0, |table| table.end_light);
+                add("groups", groups * pass.cells.windows.len() as f64 * LANES as f64);
+                add("cells", all_rows * pass.cells.len() as f64);
+                add("links", (links * pass.tables.len()) as f64);
+                add("light_reads", links as f64 * f64::from(lights));
+                let launches =
+                    pass.groups()[1].div_ceil(launch::groups_per_launch(pass.nodes[1], RATE));
+                let is_large = pass.groups()[1] / launches * LANES.min(pass.most_lanes) >= 250_000;
+                add("guessed_nodes", groups * pass.nodes[1]);
+                add(
+                    "guessed_nodes_in_large_launches",
+                    if is_large { groups * pass.nodes[1] } else { 0.0 },
+                );
+                for _ in 0..rows {
+                    let [warps, lanes, turns, keys] =
+                        sample(&mut slot, pass, &mut random).map(|it| it / rows as f64);
+                    add(
+                        if links > 0 { "weigh_rounds" } else { "fill_rounds" },
+                        32.0 * warps * all_rows,
+                    );
+                    add("busy_turns", f64::from(ROUND) * lanes * all_rows);
+                    add("listing_turns", 2.0 * 64.0 * turns * lists);
+                    add("keys", keys * lists);
+                    add("guessed_keys", pass.keys / rows as f64);
+                }
+            }
+        }
+        if number % (chunks / timed.max(1)) == 0 && timed > 0 {
+            let start = Instant::now();
+            Cpu::new(Kernel::Auto).sum(&whole, Work::aside(&Control::new()));
+            add("cpu_seconds", start.elapsed().as_secs_f64());
+        }
+        println!("\nWORK {sums:?}");
+    }
+}
