@@ -13,6 +13,7 @@ import tempfile
 
 import binding
 import boards
+import gpu_model
 import long_runs
 import release
 import sequences
@@ -22,7 +23,7 @@ from harness import ROOT, publish, run
 
 SECTIONS = {
     section.__name__: section
-    for module in (speed, binding, release, boards, sequences, verdicts, long_runs)
+    for module in (speed, binding, release, boards, sequences, verdicts, long_runs, gpu_model)
     for section in module.SECTIONS
 }
 

@@ -81,7 +81,7 @@ kernel_test! { fn wide_lanes_match_scalar_arithmetic(simd: S) {
         expect32(simd, simd.min32(x, y), |i| a[i].min(b[i]));
         expect32(simd, simd.shift_left32(x, count), |i| a[i] << count);
         expect32(simd, simd.shift_right32(x, count), |i| a[i] >> count);
-        let nonzero = (0..S::LANES / 2).map(|i| u32::from(a[i] != 0) << i).sum();
+        let nonzero: u32 = (0..S::LANES / 2).map(|i| u32::from(a[i] != 0) << i).sum();
         assert_eq!(simd.nonzero32(x), nonzero);
         assert_eq!(simd.is_zero(x), nonzero == 0);
     }

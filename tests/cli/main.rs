@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod devices;
 mod interruptions;
 mod transcripts;
 

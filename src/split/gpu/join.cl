@@ -18,13 +18,10 @@
 #define FOR_EACH(index, first, end) for (uint index = (first) + LANE; index < (end); index += LANES)
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 
-// lockstep.cl defines these to count the work.
-#ifndef KEEP_GOING
-#define KEEP_GOING(is_at_work) (is_at_work)
-#define TALLY_TURNS(turns)
-#define COUNTERS 1
-#define TALLY_BEGIN
-#define TALLY_END
+// work_counters.rs defines these, to count the work.
+#ifndef TALLY_ROUND
+#define TALLY_ROUND(task)
+#define TALLY_LISTING(turns)
 #endif
 
 // Step 0 of each script leads to itself, with no open column. The starts follow it.
@@ -38,11 +35,11 @@
 // What all the work-groups of a launch have in common. `Shape` in pass.rs explains each field.
 typedef struct {
     uint first_group, sets, slices, script_length, starts, reciprocal, stack_depth;
-    uint first_cell, cells, row_length, first_address, table_size, keys_room;
+    uint is_direct, first_cell, cells, row_length, first_address, table_size, keys_room;
 } Shape;
 
 typedef struct {
-    uint run, script, first_set, end_set, first_light, end_light, weights;
+    uint run, first_set, end_set, first_light, end_light, weights;
 } Table;
 
 inline uint4 advance(uint4 node, uint column, __local const uint4 *script) {
@@ -62,8 +59,9 @@ inline uint4 start(uint number, uint taken, uint2 key, __local const uint4 *scri
 
 // Takes the node's next column, and leaves the others on the stack.
 inline uint4 descend(uint4 node, __local uint4 **top, __local const uint4 *script) {
-    uint column = node.x & (0 - node.x);
-    node.x ^= column;
+    uint column = node.x;
+    node.x &= node.x - 1;
+    column ^= node.x;
     if (node.x) {
         **top = node;
         *top += LANES;
@@ -121,7 +119,7 @@ __kernel void list_keys(Shape shape, __global const uint4 *scripts, __global con
     if (turns == MAX_TURNS) atomic_or(&status[OVERFLOWED], 1u);
     turns = 0;
     if (total) list(set, script, stack, keys + first + before, &turns);
-    TALLY_TURNS(turns);
+    TALLY_LISTING(turns);
 }
 
 // A work-group's row, and its local memory.
@@ -129,57 +127,65 @@ typedef struct {
     uint table, set;
     __local uint4 *script, *stack;
     __local uint *cells, *next_task;
-    // A leaf's cell is the sum of an entry for its low byte of columns and one for its high byte.
-    __local ushort *places;
+    // A byte for each low byte of a leaf's columns, then 16 bits for each high byte.
+    // With direct places it starts with their mask.
+    __local uint *places;
 } Row;
 
-inline Row find_row(Shape shape, __local uint4 *room, __local uint *next_task, __local ushort *places) {
+#define PLACES (3 * 256 / 4)
+
+inline Row find_row(Shape shape, __local uint4 *room, __local uint *next_task) {
     uint number = (shape.first_group + get_group_id(0)) / shape.slices;
-    Row row = {number / shape.sets, number % shape.sets, room, room + shape.script_length, 0, next_task, places};
+    Row row;
+    row.table = number / shape.sets, row.set = number % shape.sets, row.next_task = next_task;
+    row.places = (__local uint *)room;
+    row.script = room + PLACES / 4;
+    row.stack = row.script + shape.script_length;
     row.cells = (__local uint *)(row.stack + shape.stack_depth * LANES);
     return row;
 }
 
-inline void load_row(Shape shape, Row row, __global const uint4 *script, __global const ushort *places) {
+inline __local uint *find_cell(Row row, uint columns) {
+    uint low = ((__local uchar *)row.places)[columns & 0xff];
+    return row.cells + low + ((__local ushort *)row.places)[128 + (columns >> 8)];
+}
+
+inline void load_row(Shape shape, Row row, __global const uint4 *script, __global const uint *places) {
     FOR_EACH(i, 0, shape.script_length) row.script[i] = script[i];
-    FOR_EACH(i, 0, 512) row.places[i] = places[i];
+    FOR_EACH(i, 0, PLACES) row.places[i] = places[i];
     FOR_EACH(i, 0, shape.cells + SPARE_CELLS) row.cells[i] = 0;
     if (!LANE) *row.next_task = 0;
 }
 
 // Finds the matches of some keys. Each adds 1 to its cell, or else its cell to the lane's sum.
-// A task is a key and a start. A row with many is cut into slices, a work-group each.
-inline ulong search(bool weighs, Shape shape, Row row, __global const uint2 *keys, uint key_count,
-                    __global uint *status) {
-    uint slice = (shape.first_group + get_group_id(0)) % shape.slices, turns = 0;
-    uint tasks = key_count * shape.starts, each = (tasks + shape.slices - 1) / shape.slices;
-    uint first_task = slice * each, end_task = min(tasks, first_task + each);
+inline ulong take_tasks(bool is_direct, bool weighs, Shape shape, Row row, __global const uint2 *keys,
+                        uint first_task, uint end_task, __global uint *status) {
+    uint turns = 0;
+    // Read from here it stays in a register, where an argument would be loaded at every turn.
+    uint mask = row.places[0];
     __local uint4 *bottom = row.stack + LANE, *top = bottom;
     uint4 node, idle;
     idle.x = 0xffff, idle.y = IDLE, idle.z = idle.w = 0;
     node = idle;
     ulong sum = 0;
-    bool is_at_work = true;
-    TALLY_BEGIN;
-    while (KEEP_GOING(is_at_work)) {
-        if (is_at_work && node.y >> 16 == IDLE >> 16) {
+    for (uint task = 0; turns < MAX_TURNS; turns += ROUND) {
+        if (node.y >> 16 == IDLE >> 16) {
             // Where lanes run one after another, the first must leave tasks to the others.
-            uint task = turns < MAX_TURNS / 2 ? first_task + atomic_inc(row.next_task) : end_task;
-            is_at_work = task < end_task;
-            if (is_at_work) {
-                uint key = mul_hi(2 * task, shape.reciprocal);
-                node = start(task - key * shape.starts, 0, keys[key], row.script);
-                // A lane that runs out of nodes in a round idles on this one.
-                *bottom = idle;
-                top = bottom + LANES;
-            }
+            if (turns >= MAX_TURNS / 2) break;
+            task = first_task + atomic_inc(row.next_task);
+            if (task >= end_task) break;
+            uint key = mul_hi(2 * task, shape.reciprocal);
+            node = start(task - key * shape.starts, 0, keys[key], row.script);
+            // A lane that runs out of nodes within a round idles on this one.
+            *bottom = idle;
+            top = bottom + LANES;
         }
-        if (!is_at_work) continue;
+        uint round_sum = 0;
 #pragma unroll
         for (int turn = 0; turn < ROUND; turn++) {
             if (IS_LEAF(node)) {
-                __local uint *cell = row.cells + row.places[node.y & 0xff] + row.places[256 + (node.y >> 8)];
-                if (weighs) sum += *cell;
+                __local uint *cell = is_direct ? row.cells + (node.y & mask) : find_cell(row, node.y);
+                if (weighs) round_sum += *cell;
                 else atomic_inc(cell);
             }
             if (!node.x) {
@@ -188,25 +194,35 @@ inline ulong search(bool weighs, Shape shape, Row row, __global const uint2 *key
             }
             node = descend(node, &top, row.script);
         }
-        turns += ROUND;
-        is_at_work = turns < MAX_TURNS;
+        sum += round_sum;
+        TALLY_ROUND(task);
     }
-    TALLY_END;
+    if (turns >= MAX_TURNS) atomic_or(&status[OVERFLOWED], 1u);
+    return sum;
+}
+
+// A task is a key and a start. A row with many is cut into slices, a work-group each.
+inline ulong search(bool weighs, Shape shape, Row row, __global const uint2 *keys, uint key_count,
+                    __global uint *status) {
+    uint slice = (shape.first_group + get_group_id(0)) % shape.slices;
+    uint tasks = key_count * shape.starts, each = (tasks + shape.slices - 1) / shape.slices;
+    uint first = slice * each, end = min(tasks, first + each);
+    ulong sum = shape.is_direct ? take_tasks(true, weighs, shape, row, keys, first, end, status)
+                                : take_tasks(false, weighs, shape, row, keys, first, end, status);
     SYNC();
-    if (turns >= MAX_TURNS || first_task + *row.next_task < end_task) atomic_or(&status[OVERFLOWED], 1u);
+    if (first + *row.next_task < end) atomic_or(&status[OVERFLOWED], 1u);
     return sum;
 }
 
 // Adds a row's matches to a light table.
 __kernel void fill(Shape shape, __global const Table *tables, __global const uint4 *scripts,
-                   __global const ushort *places, __global const uint2 *spans, __global const uint2 *keys,
+                   __global const uint *places, __global const uint2 *spans, __global const uint2 *keys,
                    __global uint *light, __global uint *status, __local uint4 *room) {
-    __local uint next_task[COUNTERS];
-    __local ushort own_places[512];
-    Row row = find_row(shape, room, next_task, own_places);
+    __local uint next_task;
+    Row row = find_row(shape, room, &next_task);
     Table table = tables[row.table];
     uint2 span = spans[table.run * shape.sets + row.set];
-    load_row(shape, row, scripts + table.script * shape.script_length, places);
+    load_row(shape, row, scripts + row.table * shape.script_length, places);
     SYNC();
     search(false, shape, row, keys + span.x, span.y, status);
     light += row.table * shape.table_size + shape.first_address + row.set * shape.row_length + shape.first_cell;
@@ -219,17 +235,16 @@ __kernel void fill(Shape shape, __global const Table *tables, __global const uin
 // Makes a heavy row's weights from the light tables, and sums the weights of its matches.
 // A link has the address of a light cell, then its heavy cell in the low half and its kind in the high.
 __kernel void weigh(Shape shape, __global const Table *tables, __global const uint4 *scripts,
-                    __global const ushort *places, __global const uint2 *spans, __global const uint2 *keys,
+                    __global const uint *places, __global const uint2 *spans, __global const uint2 *keys,
                     __global const uint *light, __global uint *status, __global const uint *link_starts,
                     __global const uint2 *links, __global const uint *light_starts,
                     __global const uint *weights, __global ulong *sums, __local uint4 *room) {
-    __local uint next_task[COUNTERS];
-    __local ushort own_places[512];
-    Row row = find_row(shape, room, next_task, own_places);
+    __local uint next_task;
+    Row row = find_row(shape, room, &next_task);
     Table table = tables[row.table];
     uint2 span = spans[table.run * shape.sets + row.set];
     bool is_wanted = table.first_set <= row.set && row.set < table.end_set && span.y;
-    load_row(shape, row, scripts + table.script * shape.script_length, places);
+    load_row(shape, row, scripts + row.table * shape.script_length, places);
     SYNC();
     FOR_EACH(i, link_starts[row.set], link_starts[row.set + is_wanted]) {
         uint2 link = links[i];
@@ -239,7 +254,7 @@ __kernel void weigh(Shape shape, __global const Table *tables, __global const ui
 #pragma unroll 1
         for (uint j = table.first_light; j < table.end_light; j++) weight += light[light_starts[j] + link.x];
         weight *= weights[table.weights + (link.y >> 16)];
-        if ((weight + atomic_add(&row.cells[cell], (uint)weight)) >> 32) atomic_or(&status[OVERFLOWED], 1u);
+        if ((weight + atomic_add(&row.cells[cell], (uint)weight)) > ~0u / ROUND) atomic_or(&status[OVERFLOWED], 1u);
     }
     SYNC();
     ulong sum = search(true, shape, row, keys + span.x, is_wanted ? span.y : 0, status);

@@ -11,8 +11,8 @@ use std::collections::VecDeque;
 
 pub const SOURCE: &str = include_str!("join.cl");
 
-/// The turns of the search between two looks for a new task. The idle node has columns for 16.
-pub const ROUND: u32 = 8;
+/// The turns of the search between two looks for a new task. The idle node has columns for no more.
+pub const ROUND: u32 = 16;
 /// A work-group has at most 2⁸ lanes, so it takes under 2³⁰ turns in all.
 pub const MAX_TURNS: u32 = 1 << 22;
 /// With up to 16 starts each, a row's tasks stay below 2²⁶, where the kernel divides exactly.

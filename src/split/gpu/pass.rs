@@ -23,6 +23,8 @@ pub struct Shape {
     pub starts: u32,
     pub reciprocal: u32,
     pub stack_depth: u32,
+    /// Whether the [`Cells`] have direct places.
+    pub is_direct: u32,
     /// The window: its place in a row, and its length.
     pub first_cell: u32,
     pub cells: u32,
@@ -37,9 +39,8 @@ pub struct Shape {
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Table {
-    /// The number of its inner script, and of its outer one.
+    /// The number of its inner script. Each table has an outer one of its own.
     pub run: u32,
-    pub script: u32,
     /// A heavy table's rows that can weigh anything.
     pub first_set: u32,
     pub end_set: u32,
@@ -79,27 +80,26 @@ impl Pass {
         let [inner, outer] = [INNER, OUTER].map(|parity| {
             Vec::from_iter(sets[parity].iter().map(|&set| script::columns(board, parity, set)))
         });
-        let names = [|rows: &Rows| rows.inner, |rows: &Rows| rows.outer];
-        let names = names.map(|name| Vec::from_iter(BTreeSet::from_iter(tables.iter().map(name))));
-        let depths = [INNER, OUTER].map(|parity| names[parity][0].count_ones() as usize);
+        let runs = Vec::from_iter(BTreeSet::from_iter(tables.iter().map(|rows| rows.inner)));
+        let depths = [tables[0].inner, tables[0].outer].map(|rows| rows.count_ones() as usize);
         let (keys, nodes) = tuning::guess(board, color, tables);
         let starts = match panel {
             0 => Starts::Stripes(tuning::stripes(keys, depths[OUTER], limits)),
             _ => Starts::Column(1 << (board.columns[OUTER].len() - 1)),
         };
         let allowed = outer.iter().fold(0, |all, set| all | set);
-        let scripts = [(INNER, u32::MAX, Starts::Stripes(1)), (OUTER, allowed, starts)].map(
-            |(parity, allowed, starts)| {
-                let script =
-                    |&own: &Set| script::script(board, color, parity, own, allowed, starts);
-                Vec::from_iter(names[parity].iter().flat_map(script))
-            },
-        );
+        let scripts: [Vec<Step>; 2] = [
+            runs.iter().flat_map(|&rows| script::inner(board, color, rows)).collect(),
+            tables
+                .iter()
+                .flat_map(|&rows| script::outer(board, color, rows, allowed, starts))
+                .collect(),
+        ];
         let (slices, starts) = (tuning::slices(nodes, limits), starts.count(depths[OUTER]) as u32);
         let mut shapes = [INNER, OUTER].map(|parity| Shape {
             sets: inner.len() as u32,
             slices: slices as u32,
-            script_length: (scripts[parity].len() / names[parity].len()) as u32,
+            script_length: (scripts[parity].len() / [runs.len(), tables.len()][parity]) as u32,
             starts,
             reciprocal: (1u32 << 31).div_ceil(starts),
             // Each row may leave a node there, above the idle one.
@@ -107,23 +107,17 @@ impl Pass {
             ..Shape::default()
         });
 
-        // The stacks get at most half of local memory, and the row has the rest.
-        let free = limits.local_bytes - STATIC_LOCAL_BYTES;
-        let fits = |&lanes: &usize| shapes.iter().all(|it| it.local_bytes(lanes) <= free / 2);
-        let most_lanes = (0..=limits.lanes.ilog2()).map(|it| 1 << it).rfind(fits).unwrap_or(1);
-        let room = free.saturating_sub(shapes[OUTER].local_bytes(most_lanes)) / size_of::<u32>();
-        let cells = Cells::new(&outer, room.min(limits.window_cells).max(SPARE_CELLS));
-        shapes[OUTER].row_length = cells.len() as u32;
+        // A set's size tells whether it has the last column, but for one that the starts give it.
+        let told = if panel == 0 { allowed } else { allowed & !(1 << allowed.ilog2()) };
+        let (cells, most_lanes) = fit(&shapes, &outer, (1 << told.max(2).ilog2()) - 1, limits);
+        (shapes[OUTER].row_length, shapes[OUTER].is_direct) =
+            (cells.len() as u32, (cells.direct_mask > 0).into());
 
-        let number = |parity: usize, own: Set| names[parity].partition_point(|&it| it < own) as u32;
-        let table = |rows: &Rows| Table {
-            run: number(INNER, rows.inner),
-            script: number(OUTER, rows.outer),
-            ..Table::default()
-        };
+        let run = |rows: &Rows| runs.partition_point(|&it| it < rows.inner) as u32;
+        let table = |rows: &Rows| Table { run: run(rows), ..Table::default() };
         Self {
             tables: tables.iter().map(table).collect(),
-            keys: keys * (names[INNER].len() * inner.len()) as f64,
+            keys: keys * (runs.len() * inner.len()) as f64,
             nodes: [tuning::NODES_PER_KEY * keys, nodes / slices as f64],
             sets: inner,
             cells,
@@ -141,13 +135,34 @@ impl Pass {
     }
 }
 
+/// Divides local memory between the row and the lanes' stacks. Returns the cells and the most lanes.
+fn fit(shapes: &[Shape; 2], sets: &[u32], direct_mask: u32, limits: &Limits) -> (Cells, usize) {
+    let free = limits.local_bytes - STATIC_LOCAL_BYTES;
+    let lanes_in = |bytes: usize| {
+        let fits = |&lanes: &usize| shapes.iter().all(|it| it.local_bytes(lanes) <= bytes);
+        (1..=limits.lanes).filter(|lanes| lanes.is_power_of_two() || lanes % 32 == 0).rfind(fits)
+    };
+    let direct_cells = direct_mask as usize + 1;
+    // Direct places save a quarter of the instructions, but not at the price of most lanes.
+    match lanes_in(free.saturating_sub(direct_cells * size_of::<u32>())) {
+        Some(lanes) if lanes >= limits.lanes.min(64) && direct_cells <= limits.window_cells => {
+            (Cells::direct(direct_mask), lanes)
+        }
+        _ => {
+            let lanes = lanes_in(free / 2).unwrap_or(1);
+            let room = free.saturating_sub(shapes[OUTER].local_bytes(lanes)) / size_of::<u32>();
+            (Cells::looked_up(sets, room.min(limits.window_cells).max(SPARE_CELLS)), lanes)
+        }
+    }
+}
+
 /// What the kernels declare themselves, and some for the driver.
-const STATIC_LOCAL_BYTES: usize = 1024 + 256;
+const STATIC_LOCAL_BYTES: usize = 256;
 
 impl Shape {
-    /// For the script, the stacks and the window.
+    /// For the places, the script, the stacks and the window.
     pub fn local_bytes(&self, lanes: usize) -> usize {
         let steps = self.script_length as usize + self.stack_depth as usize * lanes;
-        steps * size_of::<Step>() + (self.cells as usize + SPARE_CELLS) * size_of::<u32>()
+        3 * 256 + steps * size_of::<Step>() + (self.cells as usize + SPARE_CELLS) * size_of::<u32>()
     }
 }

@@ -1,7 +1,8 @@
 //! A lattice as the kernels read it: the steps from row to row. `join.cl` has their layout.
 
 use crate::bits::bits;
-use crate::split::checkerboard::{Checkerboard, Color, Set};
+use crate::split::checkerboard::{Checkerboard, Color, INNER, OUTER, Set};
+use crate::split::tables::Rows;
 
 pub type Step = [u32; 4];
 
@@ -38,23 +39,41 @@ pub fn columns(board: &Checkerboard, parity: usize, set: Set) -> u32 {
     board.columns[parity].members(set).map(|at| 1 << (at / 2)).sum()
 }
 
-/// Takes a color's own rows, and the columns that its queens may use.
-pub fn script(
+pub fn inner(board: &Checkerboard, color: Color, own: Set) -> Vec<Step> {
+    script(board, INNER, board.lattice_rows(color, INNER, own), u32::MAX, Starts::Stripes(1))
+}
+
+/// Its queens may use the `allowed` columns. Rows near the others are attacked most, and come first.
+pub fn outer(
     board: &Checkerboard,
     color: Color,
-    parity: usize,
-    own: Set,
+    rows: Rows,
     allowed: u32,
     starts: Starts,
 ) -> Vec<Step> {
-    let rows =
-        Vec::from_iter(board.lattice_rows(color, parity, own).into_iter().map(|(row, open)| {
-            let [falling, rising] =
-                [(parity + row) / 2, (31 + parity - row) / 2].map(|bit| bit as u32);
-            // A family that does not attack is left out by naming the other twice.
-            let falling = if board.residue.rules.families() == 2 { falling } else { rising };
-            Row { diagonals: [falling, rising], open: columns(board, parity, open) & allowed }
-        }));
+    let distance = |row: usize, parity: usize, others: Set| -> usize {
+        board.rows[color.row_parity(parity)].members(others).map(|it| it.abs_diff(row)).sum()
+    };
+    let mut own = board.lattice_rows(color, OUTER, rows.outer);
+    own.sort_by_cached_key(|&(row, _)| {
+        2 * distance(row, INNER, rows.inner) + distance(row, OUTER, rows.outer)
+    });
+    script(board, OUTER, own, allowed, starts)
+}
+
+fn script(
+    board: &Checkerboard,
+    parity: usize,
+    rows: Vec<(usize, Set)>,
+    allowed: u32,
+    starts: Starts,
+) -> Vec<Step> {
+    let rows = Vec::from_iter(rows.into_iter().map(|(row, open)| {
+        let [falling, rising] = [(parity + row) / 2, (31 + parity - row) / 2].map(|bit| bit as u32);
+        // A family that does not attack is left out by naming the other twice.
+        let falling = if board.residue.rules.families() == 2 { falling } else { rising };
+        Row { diagonals: [falling, rising], open: columns(board, parity, open) & allowed }
+    }));
     let mut steps = vec![Step::default(); 1 + starts.count(rows.len())];
     let mut add_path = |start: usize, path: &[Row]| {
         let (mut place, mut from) = (1 + start, NO_ROW);

@@ -117,13 +117,13 @@ fn a_part_that_overflows_any_counter_is_left_to_the_cpu() {
             format!("atomic_add(&status[KEYS_USED], size) + {large} * (shape.keys_room - 1)"),
         ),
         ("% shape.sets], turns = 0", format!("% shape.sets], turns = {large} * ({MAX_TURNS} - 2)")),
-        ("turns += ROUND", format!("turns += {large} ? {MAX_TURNS} : ROUND")),
-        ("% shape.slices, turns = 0", format!("% shape.slices, turns = {large} * {MAX_TURNS} / 2")),
+        ("turns += ROUND)", format!("turns += {large} ? {MAX_TURNS} : ROUND)")),
+        ("    uint turns = 0;", format!("uint turns = {large} * {MAX_TURNS} / 2;")),
         (
             "uint cell = row.cells[i];",
             format!("uint cell = row.cells[i]; if ({large}) light[i] = ~0u;"),
         ),
-        ("ulong weight = 0;", format!("ulong weight = {large} * 0xffffffffUL;")),
+        ("ulong weight = 0;", format!("ulong weight = {large} * 0x10000000UL;")),
     ];
     // One build serves them all: the number of sets says which change applies.
     let change = |source: String, (sets, (old, new)): (usize, &(&str, String))| {
@@ -197,9 +197,7 @@ fn the_parts_of_n_28_fit_a_small_device() {
             assert!(4 * part.light_cells <= MOST);
             for pass in part.light.iter().chain(part.heavy.iter().map(|it| &it.pass)) {
                 let cells = pass.cells.windows.iter().map(|it| it.cells.len()).max().unwrap();
-                assert!(
-                    4 * cells + pass.shapes[1].local_bytes(pass.most_lanes) + 1028 <= local_bytes
-                );
+                assert!(4 * cells + pass.shapes[1].local_bytes(pass.most_lanes) + 4 <= local_bytes);
                 assert!(8.0 * 4.0 * pass.keys <= MOST as f64);
             }
         }

@@ -73,9 +73,11 @@ pub fn load(terms: &Terms, tables: &[&Weighed], limits: &Limits) -> f64 {
     let (board, color, sets) = (terms.board, terms.heavy(), terms.columns[INNER].len() as f64);
     let heavy = Vec::from_iter(tables.iter().map(|table| table.rows));
     let lights = lights_of(tables);
-    // A row has a cell for every set of its size, at the most.
+    // A row has a cell for every set of its size. Direct ones may have more, up to local memory.
     let (width, size) = (board.columns[OUTER].len(), lights[0].outer.count_ones() as usize);
     let row_length = (0..size).fold(1, |ways, taken| ways * (width - taken) / (taken + 1));
+    let row_length =
+        row_length.max((limits.local_bytes / 4).min(1 << (board.residue.size / 2)) / 2);
     let (mut bytes, mut nodes) = ((lights.len() * row_length * size_of::<u32>()) as f64, 0.0);
     for (color, all) in [(color, &heavy), (color.other(), &lights)] {
         let (keys, each) = guess(board, color, all);

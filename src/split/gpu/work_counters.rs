@@ -3,8 +3,8 @@
 use super::launch::{self, FILL, ROUND, Shared, Slot};
 use super::opencl;
 use super::part::{self, Part};
-use super::pass::{Pass, Table};
-use super::tuning::Limits;
+use super::pass::{Pass, Shape, Table};
+use super::tuning::{KEY_MARGIN, Limits, NODES_PER_KEY};
 use crate::board::Residue;
 use crate::plan::Plan;
 use crate::split::{Cpu, Necklaces, Split};
@@ -25,11 +25,26 @@ const H100: Limits = Limits {
     lane_nodes: (launch::MAX_TURNS / 64) as f64,
 };
 
+/// The most turns of a listing lane go to word 2 of the status, and each task's rounds from word 3 on.
+const TALLIES: &str = "#define TALLY_LISTING(turns) atomic_max(&status[2], turns)
+#define TALLY_ROUND(task) status[3 + task]++
+";
+/// The tasks of a row stay below this, as `MAX_KEYS` says.
+const MOST_TASKS: usize = 1 << 26;
+
+/// The rounds that a work-group's warps issue, if the first lane that is free takes each task.
+/// A warp of 32 lanes goes on until its last has ended.
+fn warp_rounds(tasks: &[u32], lanes: usize) -> u32 {
+    let mut ends = vec![0; lanes];
+    tasks.iter().for_each(|rounds| *ends.iter_mut().min().unwrap() += rounds);
+    ends.chunks(32).flat_map(|warp| warp.iter().max()).sum()
+}
+
 /// One random row of the pass. Returns its warps' rounds, its lanes' rounds, its listing's most
 /// turns and its keys. The search is the same whether it fills or weighs.
 fn sample(slot: &mut Slot, pass: &Pass, random: &mut fastrand::Rng) -> [f64; 4] {
-    let (table, set) =
-        (pass.tables[random.usize(..pass.tables.len())], random.usize(..pass.sets.len()));
+    let (number, set) = (random.usize(..pass.tables.len()), random.usize(..pass.sets.len()));
+    let table = pass.tables[number];
     if table.end_light > 0 && !(table.first_set..table.end_set).contains(&(set as u32)) {
         return [0.0; 4];
     }
@@ -40,16 +55,28 @@ fn sample(slot: &mut Slot, pass: &Pass, random: &mut fastrand::Rng) -> [f64; 4] 
     };
     let length = one.shapes[0].script_length as usize;
     one.scripts[0] = one.scripts[0][table.run as usize * length..][..length].into();
+    let length = one.shapes[1].script_length as usize;
+    one.scripts[1] = one.scripts[1][number * length..][..length].into();
     one.shapes.iter_mut().for_each(|shape| (shape.sets, shape.first_address) = (1, 0));
     let queue = &slot.queue;
     let (light, keys) = (&queue.allocate(1 << 20).unwrap(), &queue.allocate(1 << 25).unwrap());
     queue.clear(light, 0..1 << 18).unwrap();
-    let shared =
-        Shared { status: queue.upload(&[0u32; 5]).unwrap(), light, keys, control: &Control::new() };
+    let status = queue.allocate(4 * (3 + MOST_TASKS)).unwrap();
+    // Clearing them all would take longer than the row.
+    let keys_at_most = (4.0 * KEY_MARGIN * pass.nodes[0] / NODES_PER_KEY) as usize;
+    let tasks = keys_at_most * one.shapes[1].starts as usize;
+    queue.clear(&status, 0..3 + tasks.min(MOST_TASKS)).unwrap();
+    let shared = Shared { status, light, keys, control: &Control::new() };
     slot.run_pass(FILL, &one, &shared, &[]).unwrap();
-    let status: Vec<u32> = slot.queue.download(&shared.status, 5).unwrap();
+    let status: Vec<u32> = slot.queue.download(&shared.status, 3 + tasks.min(MOST_TASKS)).unwrap();
     assert_eq!(status[0], 0, "a row overflowed");
-    [2, 3, 4, 1].map(|word| status[word].into())
+    let Shape { starts, slices, .. } = one.shapes[1];
+    let tasks = &status[3..][..(status[1] * starts) as usize];
+    let warps = tasks
+        .chunks(tasks.len().div_ceil(slices as usize).max(1))
+        .map(|tasks| warp_rounds(tasks, one.most_lanes))
+        .sum();
+    [warps, tasks.iter().sum(), status[2], status[1]].map(f64::from)
 }
 
 /// Prints one line of JSON for each sampled chunk. `GPU_WORK` has n, the chunks to sample, the rows
@@ -60,7 +87,7 @@ fn print_work() {
     let Ok(asked) = std::env::var("GPU_WORK") else { return };
     let asked = Vec::from_iter(asked.split(' ').map(|word| word.parse::<usize>().unwrap()));
     let [size, chunks, rows, timed] = asked[..] else { panic!("give four numbers") };
-    let source = [include_str!("lockstep.cl"), launch::SOURCE].concat();
+    let source = [TALLIES, launch::SOURCE].concat();
     let program = launch::build(opencl::devices().unwrap().swap_remove(0), &source).unwrap();
     let mut slot = Slot::new(&program, 1 << 30).unwrap();
     slot.lanes = LANES;
@@ -105,7 +132,10 @@ fn print_work() {
                     let [warps, lanes, turns, keys] =
                         sample(&mut slot, pass, &mut random).map(|it| it / rows as f64);
                     add(
-                        if links > 0 { "weigh_rounds" } else { "fill_rounds" },
+                        [
+                            ["fill_rounds", "weigh_rounds"],
+                            ["direct_fill_rounds", "direct_weigh_rounds"],
+                        ][usize::from(pass.cells.direct_mask > 0)][usize::from(links > 0)],
                         32.0 * warps * all_rows,
                     );
                     add("busy_turns", f64::from(ROUND) * lanes * all_rows);

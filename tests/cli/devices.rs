@@ -1,0 +1,35 @@
+//! The commands on the first OpenCL device. Without one, the test says that it was skipped.
+
+use crate::bash;
+use std::io::Write;
+
+#[test]
+fn every_command_takes_a_device() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line: &str| {
+        let output = bash(line, folder.path());
+        (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    };
+    if !run("queencount devices").1.starts_with("0  ") {
+        return writeln!(std::io::stderr(), "skipped, since there is no OpenCL device").unwrap();
+    }
+    let mixed = "queencount 15 --shard 1/2 --ledger a --device 0; queencount 15 --shard 2/2 --ledger b; \
+                 grep -q ' device=.* driver=' a && queencount audit a --all && queencount merge a b";
+    for (line, status, part) in [
+        ("queencount 0..12 --distinct --device 0", 0, "11 341\n12 1787\n"),
+        (
+            "queencount 8 --place b4,d5 --device 0 --format json",
+            0,
+            r#""count":"2","counted":"all","engine":"split""#,
+        ),
+        (mixed, 0, "2279184\n"),
+        ("queencount estimate 14 --device 0", 0, "device-hours"),
+        ("queencount bench 9 --runs 1 --device 0 --save t.json && cat t.json", 0, r#""driver": "#),
+        ("queencount verify A099152 --max-n 10 --device 0", 0, "ok  recomputed n = 0 to 10"),
+        ("queencount oeis A051223 --device 0", 2, "choose the device cpu"),
+        ("queencount 8 --device 999", 2, "there is no device 999"),
+    ] {
+        let (found, text) = run(line);
+        assert!(found == Some(status) && text.contains(part), "{line}: {text}");
+    }
+}
