@@ -5,8 +5,11 @@
 #   queencount merge part-*.ledger
 #
 # The first argument is the number of shards, which a rerun of a few tasks must repeat. The
-# others go to `queencount count`. QUEENCOUNT names the program, if it is not on the path.
-# SHARD_OFFSET is added to the task's number, for shards past the cluster's MaxArraySize.
+# others go to `queencount count`. A task that was given GPUs counts on them.
+#
+# Before those may come --program PATH, if queencount is not on the path, and --offset K, which is
+# added to the task's number for shards past the cluster's MaxArraySize. The variables QUEENCOUNT and
+# SHARD_OFFSET do the same, but a site with --export=NONE drops them.
 #
 #SBATCH --job-name=queencount
 #SBATCH --requeue
@@ -15,9 +18,16 @@
 #SBATCH --signal=B:USR1@120
 set -euo pipefail
 
+program=${QUEENCOUNT:-queencount}
+offset=${SHARD_OFFSET:-0}
+while [[ ${1:-} == --program || ${1:-} == --offset ]]; do
+    printf -v "${1#--}" %s "${2:?give $1 a value}"
+    shift 2
+done
+
 shards=${1:?give the number of shards, then n}
 task=${SLURM_ARRAY_TASK_ID:?submit this with sbatch --array=1-$shards}
-shard=$((${SHARD_OFFSET:-0} + task))
+shard=$((offset + task))
 shift
 
 # Slurm sets the first only with --cpus-per-task. The second is all that the job was given.
@@ -27,7 +37,11 @@ if ((threads == 1)); then
     echo "note: sbatch --cpus-per-task gives each shard more threads" >&2
 fi
 
-"${QUEENCOUNT:-queencount}" count "$@" --threads "$threads" \
+if [[ -n ${SLURM_JOB_GPUS:-${SLURM_GPUS_ON_NODE:-}} && $* != *--device* ]]; then
+    set -- "$@" --device gpu
+fi
+
+"$program" count "$@" --threads "$threads" \
     --shard "$shard/$shards" --ledger "part-$shard.ledger" &
 run=$!
 

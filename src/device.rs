@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::split::gpu::{self, Gpus};
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 use std::{fmt, str::FromStr};
 
@@ -21,6 +22,18 @@ pub struct DeviceInfo {
     pub memory_bytes: u64,
     /// Whether it is a real GPU, and no software that runs on the processor.
     pub is_gpu: bool,
+}
+
+impl DeviceInfo {
+    /// The names of some devices and of their drivers, as ledgers and timings record them.
+    pub fn names(devices: &[Self]) -> Option<(String, String)> {
+        let names = |name: fn(&Self) -> &str| {
+            Vec::from_iter(BTreeSet::from_iter(devices.iter().map(name))).join("+")
+        };
+        let number =
+            if devices.len() > 1 { format!("{} of ", devices.len()) } else { String::new() };
+        (!devices.is_empty()).then(|| (number + &names(|it| &it.name), names(|it| &it.driver)))
+    }
 }
 
 /// The OpenCL devices. Without a driver there are none.
@@ -126,9 +139,7 @@ impl FromStr for Device {
         let choice = match (text.trim().to_lowercase().as_str(), numbers()) {
             ("cpu", _) => Choice::Cpu,
             ("gpu", _) => Choice::Gpu,
-            (_, Some::<std::collections::BTreeSet<usize>>(all)) => {
-                Choice::Numbers(all.into_iter().collect())
-            }
+            (_, Some::<BTreeSet<usize>>(all)) => Choice::Numbers(all.into_iter().collect()),
             _ => {
                 let message =
                     format!("{text:?} is not a device: choose cpu, gpu, or numbers such as 0,1");

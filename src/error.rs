@@ -113,6 +113,20 @@ pub enum Error {
         /// How that showed.
         cause: String,
     },
+    /// A ledger cannot be read or written, or is another job's.
+    #[error("{message}")]
+    #[non_exhaustive]
+    Ledger {
+        /// The file, the cause and the mend.
+        message: String,
+    },
+    /// A ledger's record of a chunk contradicts another, or a proof.
+    #[error("{message}")]
+    #[non_exhaustive]
+    WrongRecord {
+        /// The chunk, and both values.
+        message: String,
+    },
     /// The count or search was cancelled through its [`Control`](crate::Control).
     #[error("the count was cancelled")]
     Cancelled,

@@ -21,6 +21,7 @@
 //! speed of counting. [`Board::with_rules`] takes other pieces.
 //!
 //! With `default-features = false` the crate leaves out the command line and its dependencies.
+//! The feature `ledger` then adds the record of a long count, and the limits on memory.
 
 mod backtrack;
 mod bits;
@@ -30,6 +31,10 @@ mod device;
 mod error;
 mod explore;
 mod kernel;
+#[cfg(feature = "ledger")]
+pub mod ledger;
+#[cfg(feature = "ledger")]
+pub mod memory;
 #[cfg(test)]
 mod pins;
 mod plan;

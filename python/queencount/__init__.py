@@ -4,7 +4,18 @@
 (92, 12, 2)
 """
 
-from ._native import VERSION, Job, check, count, is_solution, sample, solutions, solve, squares
+from ._count import count
+from ._native import VERSION, Job, check, devices, is_solution, sample, solutions, solve, squares
 
 __version__: str = VERSION
-__all__ = ["Job", "check", "count", "is_solution", "sample", "solutions", "solve", "squares"]
+__all__ = [
+    "Job",
+    "check",
+    "count",
+    "devices",
+    "is_solution",
+    "sample",
+    "solutions",
+    "solve",
+    "squares",
+]

@@ -1,15 +1,23 @@
 //! Python's arguments as the library's types, and its errors as Python's.
 
-use pyo3::exceptions::{PyOverflowError, PyValueError};
+use pyo3::exceptions::{
+    PyMemoryError, PyOverflowError, PyRuntimeError, PyRuntimeWarning, PyValueError,
+};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use queencount::{Board, Counter, Error};
+use queencount::{Board, Counter, Device, Error, Job, memory};
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::{Mutex, PoisonError};
 
 const MAX_THREADS: usize = 4096;
 
 pub fn refusal(error: Error) -> PyErr {
-    PyValueError::new_err(error.to_string())
+    match error {
+        Error::Device { .. } | Error::DeviceMiscounted { .. } => {
+            PyRuntimeError::new_err(error.to_string())
+        }
+        _ => PyValueError::new_err(error.to_string()),
+    }
 }
 
 /// A number from 0 up. One out of range is a ValueError, where PyO3 has an OverflowError.
@@ -50,18 +58,63 @@ pub fn board_of(
     board.and_then(marked).map_err(refusal)
 }
 
-pub fn counter_of(distinct: bool, fixed_by: Option<&str>) -> PyResult<Counter> {
+pub fn counter_of(
+    distinct: bool,
+    fixed_by: Option<&str>,
+    scheme: Option<&str>,
+    device: &str,
+) -> PyResult<Counter> {
     let turn = fixed_by.map(str::parse).transpose().map_err(refusal)?;
-    Ok(turn.into_iter().fold(Counter::new().distinct(distinct), Counter::fixed_by))
+    let scheme = scheme.map(str::parse).transpose().map_err(refusal)?;
+    let counter = Counter::new().distinct(distinct).device(device_of(device)?);
+    Ok(scheme.into_iter().fold(turn.into_iter().fold(counter, Counter::fixed_by), Counter::scheme))
 }
 
-/// Each call has its own threads, since rayon's global ones would not survive a fork.
-pub fn pool_of(threads: Option<Whole<usize>>) -> PyResult<ThreadPool> {
+/// A device is tuned once in a process, however many counts it makes.
+fn device_of(name: &str) -> PyResult<Device> {
+    static KNOWN: Mutex<Vec<Device>> = Mutex::new(Vec::new());
+    let device: Device = name.parse().map_err(refusal)?;
+    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    let first = known.iter().find(|known| **known == device).cloned();
+    known.extend(first.is_none().then(|| device.clone()));
+    Ok(first.unwrap_or(device))
+}
+
+/// What a thread needs for a search that counts nothing.
+pub const SEARCH_BYTES: u64 = 2_000_000;
+
+/// What a thread needs to count the board. A board that cannot be counted is refused later.
+pub fn count_bytes(board: &Board) -> u64 {
+    Job::new(&Counter::new(), board).map_or(SEARCH_BYTES, |job| job.memory_per_thread())
+}
+
+/// As many of the threads as have room, if each needs so many bytes and they share so many more.
+/// Each call has its own, since rayon's global ones would not survive a fork.
+pub fn pool_of(
+    py: Python,
+    threads: Option<Whole<usize>>,
+    [each, shared]: [u64; 2],
+) -> PyResult<ThreadPool> {
     if threads.is_some_and(|threads| !(1..=MAX_THREADS).contains(&threads.0)) {
         return Err(PyValueError::new_err(format!(
             "give from 1 to {MAX_THREADS} threads, or None for all"
         )));
     }
-    let pool = ThreadPoolBuilder::new().num_threads(threads.map_or(0, |threads| threads.0)).build();
+    let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|text| text.parse().ok());
+    let all = || std::thread::available_parallelism().map_or(1, usize::from);
+    let wanted = threads.map(|it| it.0).or(asked.filter(|&it| it > 0)).unwrap_or_else(all);
+    let (threads, shortage) = memory::threads_that_fit(wanted, each, shared).map_err(shortage)?;
+    shortage.map_or(Ok(()), |shortage| warn(py, &shortage))?;
+    let pool = ThreadPoolBuilder::new().num_threads(threads).build();
     pool.map_err(|error| PyValueError::new_err(format!("cannot start the threads: {error}")))
+}
+
+pub fn shortage(error: Error) -> PyErr {
+    PyMemoryError::new_err(error.to_string())
+}
+
+pub fn warn(py: Python, warning: &str) -> PyResult<()> {
+    py.import("warnings")?
+        .call_method1("warn", (warning, py.get_type::<PyRuntimeWarning>()))
+        .map(drop)
 }

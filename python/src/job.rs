@@ -4,6 +4,8 @@ use crate::arguments::{Whole, board_of, counter_of, refusal};
 use crate::wait::wait_for;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use queencount::ledger::Worker;
+use queencount::{Board, Count, Counter};
 
 /// A count, cut into chunks that can run anywhere and in any order.
 ///
@@ -11,7 +13,9 @@ use pyo3::types::PyDict;
 /// plain numbers and strings.
 #[pyclass(module = "queencount", frozen)]
 pub struct Job {
-    job: queencount::Job,
+    worker: Worker,
+    pub counter: Counter,
+    pub marked: Board,
     board: Py<PyAny>,
     keywords: Py<PyDict>,
 }
@@ -19,7 +23,7 @@ pub struct Job {
 #[pymethods]
 impl Job {
     #[new]
-    #[pyo3(signature = (board, *, place=vec![], block=vec![], rules="queens", distinct=false, fixed_by=None, scheme=None))]
+    #[pyo3(signature = (board, *, place=vec![], block=vec![], rules="queens", distinct=false, fixed_by=None, scheme=None, device="cpu"))]
     fn new(
         board: Bound<PyAny>,
         place: Vec<String>,
@@ -28,21 +32,21 @@ impl Job {
         distinct: bool,
         fixed_by: Option<&str>,
         scheme: Option<&str>,
+        device: &str,
     ) -> PyResult<Self> {
         let py = board.py();
         let marked = board_of(&board, &place, &block, rules)?;
-        let scheme = scheme.map(str::parse).transpose().map_err(refusal)?;
-        let counter =
-            scheme.into_iter().fold(counter_of(distinct, fixed_by)?, queencount::Counter::scheme);
-        let job = py.detach(|| queencount::Job::new(&counter, &marked)).map_err(refusal)?;
+        let counter = counter_of(distinct, fixed_by, scheme, device)?;
+        let worker = py.detach(|| Worker::new(&counter, &marked)).map_err(refusal)?;
         let keywords = PyDict::new(py);
         keywords.set_item("place", place)?;
         keywords.set_item("block", block)?;
         keywords.set_item("rules", rules)?;
         keywords.set_item("distinct", distinct)?;
         keywords.set_item("fixed_by", fixed_by)?;
-        keywords.set_item("scheme", job.scheme().name())?;
-        Ok(Self { job, board: board.unbind(), keywords: keywords.unbind() })
+        keywords.set_item("scheme", worker.job().scheme().name())?;
+        keywords.set_item("device", device)?;
+        Ok(Self { worker, counter, marked, board: board.unbind(), keywords: keywords.unbind() })
     }
 
     fn __getnewargs_ex__(&self, py: Python) -> ((Py<PyAny>,), Py<PyDict>) {
@@ -52,13 +56,13 @@ impl Job {
     /// The name of the rule that numbers its chunks.
     #[getter]
     fn scheme(&self) -> &'static str {
-        self.job.scheme().name()
+        self.worker.job().scheme().name()
     }
 
     /// The numbers of its chunks, as a range.
     #[getter]
     fn chunks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, pyo3::types::PyRange>> {
-        pyo3::types::PyRange::new(py, 0, self.job.chunks() as isize)
+        pyo3::types::PyRange::new(py, 0, self.worker.job().chunks() as isize)
     }
 
     /// Counts one chunk, and returns its number and its subtotal. One thread suits a process pool.
@@ -69,8 +73,9 @@ impl Job {
         chunk: Whole<usize>,
         threads: Option<Whole<usize>>,
     ) -> PyResult<(usize, String)> {
-        let subtotal =
-            wait_for(py, threads, None, |control| self.job.count_chunk(chunk.0, control))?;
+        let subtotal = wait_for(py, threads, self.bytes(), None, |control| {
+            self.worker.job().count_chunk(chunk.0, control)
+        })?;
         Ok((chunk.0, subtotal.to_string()))
     }
 
@@ -85,7 +90,31 @@ impl Job {
             Ok((chunk, text.extract::<String>()?.parse().map_err(refusal)?))
         };
         let subtotals: Vec<_> = subtotals.try_iter()?.map(read).collect::<PyResult<_>>()?;
-        let count = self.job.sum(subtotals).map_err(refusal)?;
-        Ok(count.distinct().unwrap_or(count.total()))
+        self.worker.job().sum(subtotals).map(answer).map_err(refusal)
     }
+
+    fn _count(
+        &self,
+        py: Python,
+        threads: Option<Whole<usize>>,
+        progress: Option<&Bound<PyAny>>,
+    ) -> PyResult<u128> {
+        wait_for(py, threads, self.bytes(), progress, |control| self.worker.job().count(control))
+            .map(answer)
+    }
+
+    /// Counts one chunk, and returns its line for a ledger.
+    fn _line(&self, py: Python, chunk: usize, threads: Option<Whole<usize>>) -> PyResult<String> {
+        wait_for(py, threads, self.bytes(), None, |control| self.worker.count(chunk, control))
+    }
+}
+
+impl Job {
+    fn bytes(&self) -> [u64; 2] {
+        [self.worker.job().memory_per_thread(), 0]
+    }
+}
+
+pub fn answer(count: Count) -> u128 {
+    count.distinct().unwrap_or(count.total())
 }

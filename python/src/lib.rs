@@ -5,39 +5,33 @@
 
 mod arguments;
 mod job;
+mod ledger;
 mod list;
 mod wait;
 
-use arguments::{Whole, board_of, counter_of, refusal};
+use arguments::{SEARCH_BYTES, Whole, board_of, count_bytes, refusal, shortage};
 use pyo3::prelude::*;
-use queencount::{Error, Rules, Solution};
+use pyo3::types::PyDict;
+use queencount::{Error, Rules, Solution, memory};
 use wait::wait_for;
 
 fn rows_of(solution: Solution) -> Vec<u32> {
     solution.rows().into()
 }
 
-/// The number of solutions.
-///
-/// The board is n by n, or a grid of . Q and x with the top row first. `place` and `block` name
-/// squares, such as "b4". With `distinct`, turned and mirrored solutions count as one. `fixed_by`
-/// is "half-turn" or "quarter-turn". `progress` is called now and then with the share that is done.
+/// The OpenCL devices, each a dict of its number, name, driver, memory_bytes and whether it is a gpu.
 #[pyfunction]
-#[pyo3(signature = (board, *, place=vec![], block=vec![], rules="queens", distinct=false, fixed_by=None, threads=None, progress=None))]
-fn count(
-    board: &Bound<PyAny>,
-    place: Vec<String>,
-    block: Vec<String>,
-    rules: &str,
-    distinct: bool,
-    fixed_by: Option<&str>,
-    threads: Option<Whole<usize>>,
-    progress: Option<&Bound<PyAny>>,
-) -> PyResult<u128> {
-    let (py, board) = (board.py(), board_of(board, &place, &block, rules)?);
-    let counter = counter_of(distinct, fixed_by)?;
-    let count = wait_for(py, threads, progress, |control| counter.count_with(&board, control))?;
-    Ok(count.distinct().unwrap_or(count.total()))
+fn devices(py: Python) -> PyResult<Vec<Bound<PyDict>>> {
+    let describe = |device: queencount::DeviceInfo| {
+        let fields = PyDict::new(py);
+        fields.set_item("number", device.number)?;
+        fields.set_item("name", device.name)?;
+        fields.set_item("driver", device.driver)?;
+        fields.set_item("memory_bytes", device.memory_bytes)?;
+        fields.set_item("gpu", device.is_gpu)?;
+        Ok(fields)
+    };
+    py.detach(queencount::devices).map_err(refusal)?.into_iter().map(describe).collect()
 }
 
 /// For each square, the solutions with a queen on it: a list of rows, the top one first.
@@ -53,7 +47,10 @@ fn squares(
 ) -> PyResult<Vec<Vec<u128>>> {
     let (py, board) = (board.py(), board_of(board, &place, &block, rules)?);
     let counter = queencount::Counter::new();
-    Ok(wait_for(py, threads, progress, |control| counter.squares_with(&board, control))?.rows())
+    Ok(wait_for(py, threads, [count_bytes(&board), 0], progress, |control| {
+        counter.squares_with(&board, control)
+    })?
+    .rows())
 }
 
 /// The solutions in lexicographic order, lazily, from the one numbered `skip`.
@@ -69,7 +66,7 @@ fn solutions(
     skip: Whole<u128>,
     threads: Option<Whole<usize>>,
 ) -> PyResult<list::Solutions> {
-    list::Solutions::start(board_of(board, &place, &block, rules)?, skip.0, threads)
+    list::Solutions::start(board.py(), board_of(board, &place, &block, rules)?, skip.0, threads)
 }
 
 /// `k` solutions, drawn uniformly and with replacement. One seed always gives the same ones.
@@ -86,7 +83,9 @@ fn sample(
     progress: Option<&Bound<PyAny>>,
 ) -> PyResult<Vec<Vec<u32>>> {
     let (py, board) = (board.py(), board_of(board, &place, &block, rules)?);
-    let drawn = wait_for(py, threads, progress, |control| {
+    // Each solution is also made again as a list.
+    let shared = 3 * memory::for_sample(board.size(), if k.0 <= 10_000_000 { k.0 } else { 0 });
+    let drawn = wait_for(py, threads, [count_bytes(&board), shared], progress, |control| {
         queencount::random_solutions(&board, k.0, seed.0, control)
     })?;
     Ok(drawn.into_iter().map(rows_of).collect())
@@ -108,13 +107,16 @@ fn solve(
     let py = board.py();
     let is_classic = place.is_empty() && block.is_empty() && rules.parse() == Ok(Rules::Queens);
     let solution = if is_classic && let Ok(Whole(size)) = board.extract() {
+        if size <= Solution::MAX_SIZE {
+            memory::threads_that_fit(1, 0, 2 * memory::for_solution(size)).map_err(shortage)?;
+        }
         let solution = || {
             seed.map_or_else(|| Solution::construct(size), |seed| Solution::from_seed(size, seed.0))
         };
         py.detach(solution).map_err(refusal)?
     } else {
         let board = board_of(board, &place, &block, rules)?;
-        wait_for(py, threads, None, |control| match seed {
+        wait_for(py, threads, [SEARCH_BYTES, 0], None, |control| match seed {
             Some(seed) => queencount::solve_from_seed(&board, seed.0, control),
             None => queencount::solve_with(&board, control),
         })?
@@ -147,7 +149,9 @@ fn is_solution(rows: Vec<Whole<u32>>, rules: &str) -> PyResult<bool> {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{check, count, is_solution, job::Job, sample, solutions, solve, squares};
+    use super::{
+        check, devices, is_solution, job::Job, ledger::Run, sample, solutions, solve, squares,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,6 +1,6 @@
 //! The iterator over solutions.
 
-use crate::arguments::{Whole, pool_of, refusal};
+use crate::arguments::{SEARCH_BYTES, Whole, count_bytes, pool_of, refusal};
 use crate::wait::receive;
 use pyo3::prelude::*;
 use queencount::{Board, Control, Error, Solution, solutions_from};
@@ -16,14 +16,25 @@ pub struct Solutions {
     /// Python's classes must be `Sync`. It is never locked.
     found: Mutex<Receiver<Result<Solution, Error>>>,
     control: Arc<Control>,
+    /// A forked child has no searching thread, and starts its own from the next solution.
+    process: u32,
+    board: Board,
+    next: u128,
+    threads: Option<Whole<usize>>,
 }
 
 impl Solutions {
-    pub fn start(board: Board, first: u128, threads: Option<Whole<usize>>) -> PyResult<Self> {
+    pub fn start(
+        py: Python,
+        board: Board,
+        first: u128,
+        threads: Option<Whole<usize>>,
+    ) -> PyResult<Self> {
         let (sender, found) = mpsc::sync_channel(AHEAD);
         let control = Arc::new(Control::new());
-        let own = control.clone();
-        pool_of(threads)?.spawn(move || {
+        let (own, kept) = (control.clone(), board.clone());
+        let bytes = if first > 0 { count_bytes(&board) } else { SEARCH_BYTES };
+        pool_of(py, threads, [bytes, 0])?.spawn(move || {
             let mut list = solutions_from(&board, first, &own);
             // It ends with the list, or when the iterator is dropped.
             while let Some(next) = list
@@ -38,7 +49,14 @@ impl Solutions {
                 }
             }
         });
-        Ok(Self { found: Mutex::new(found), control })
+        Ok(Self {
+            found: Mutex::new(found),
+            control,
+            process: std::process::id(),
+            board: kept,
+            next: first,
+            threads,
+        })
     }
 }
 
@@ -49,9 +67,13 @@ impl Solutions {
     }
 
     fn __next__(&mut self, py: Python) -> PyResult<Option<Vec<u32>>> {
+        if self.process != std::process::id() {
+            *self = Self::start(py, self.board.clone(), self.next, self.threads)?;
+        }
         let found = self.found.get_mut().unwrap_or_else(PoisonError::into_inner);
         py.check_signals()?;
         let next = receive(py, found, || Ok(()))?.transpose().map_err(refusal)?;
+        self.next = self.next.saturating_add(next.is_some().into());
         Ok(next.map(crate::rows_of))
     }
 }
@@ -59,5 +81,9 @@ impl Solutions {
 impl Drop for Solutions {
     fn drop(&mut self) {
         self.control.cancel();
+        if self.process != std::process::id() {
+            // The parent's thread may have been in the middle of the channel.
+            std::mem::forget(std::mem::replace(&mut self.found, Mutex::new(mpsc::channel().1)));
+        }
     }
 }

@@ -26,13 +26,15 @@ pub fn receive<T: Send>(
 }
 
 /// Runs `work` on other threads. An exception, from a signal or from `progress`, cancels it.
+/// `bytes` are what each thread needs, and what they share.
 pub fn wait_for<T: Send>(
     py: Python,
     threads: Option<Whole<usize>>,
+    bytes: [u64; 2],
     progress: Option<&Bound<PyAny>>,
     work: impl FnOnce(&Control) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    let (pool, control) = (pool_of(threads)?, &Control::new());
+    let (pool, control) = (pool_of(py, threads, bytes)?, &Control::new());
     let report =
         |share: f64| progress.map_or(Ok(()), |progress| progress.call1((share,)).map(drop));
     let (sender, mut receiver) = mpsc::channel();

@@ -101,8 +101,8 @@ def gpu_model() -> None:
     publish("gpu-kernels", table(header, kernels))
 
     rows = []
-    for size, chunks, timed in [(24, 60, 0), (25, 60, 0), (26, 60, 6), (28, 150, 0)]:
-        works = sampled(size, chunks, 3, timed)
+    for size, chunks, timed in [(24, 30, 0), (25, 30, 0), (26, 30, 5), (28, 90, 0)]:
+        works = sampled(size, chunks, 2, timed)
         parts = [instructions(work, codes) for work in works]
         sums = [sum(part) for part in parts]
         mean, error = statistics.mean(sums), 2 * statistics.stdev(sums) / len(sums) ** 0.5

@@ -5,7 +5,7 @@ use super::label::Label;
 use super::{Count, Counter, Engine, Scheme, Subtotal};
 use crate::backtrack::{self, Census, symmetric};
 use crate::board::Residue;
-use crate::split::Cpu;
+use crate::split::{self, Cpu};
 use crate::work::{Mode, Work, lock};
 use crate::{Board, Control, DeviceInfo, Error, Kernel, Turn};
 use std::fmt;
@@ -121,17 +121,14 @@ impl Job {
         self.residue.queens_left() > TINY
     }
 
-    /// The bytes that each thread may need. It is a generous guess from measured peaks.
+    /// The bytes that each thread may need. It follows from the limits that the engine enforces.
     pub fn memory_per_thread(&self) -> u64 {
         let megabytes = match (self.engine(), self.residue.queens_left()) {
             (Engine::Split, size) if self.scheme().definition().fixed_by.is_some() => {
                 4 + (8 << (size / 2) >> 20)
             }
             (Engine::Backtrack, _) => 2,
-            (_, ..=17) => 16,
-            (_, 18..=21) => 128,
-            (_, 22..=25) => 256,
-            _ => 512,
+            (_, size) => split::memory::per_thread(size).div_ceil(16_000_000).max(1) * 16,
         };
         megabytes * 1_000_000
     }

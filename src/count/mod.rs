@@ -37,12 +37,12 @@ use crate::{Board, Control, Device, Error, Kernel, Turn};
 #[must_use]
 pub struct Counter {
     engine: Engine,
-    scheme: Option<Scheme>,
+    pub(crate) scheme: Option<Scheme>,
     kernel: Kernel,
     device: Device,
-    symmetry: bool,
-    distinct: bool,
-    fixed_by: Option<Turn>,
+    pub(crate) symmetry: bool,
+    pub(crate) distinct: bool,
+    pub(crate) fixed_by: Option<Turn>,
 }
 
 impl Default for Counter {
@@ -128,10 +128,6 @@ impl Counter {
 
     pub(crate) fn without_scheme(&self) -> Self {
         Self { scheme: None, ..self.clone() }
-    }
-
-    pub(crate) fn uses_symmetry(&self) -> bool {
-        self.symmetry
     }
 
     pub(crate) fn is_on_cpu(&self) -> bool {

@@ -1,16 +1,16 @@
 //! Measuring and checking a job's work without doing all of it.
 
-use super::Job;
 use super::backend::{AnyPlan, Backend};
+use super::{Job, Subtotal};
 use crate::work::{Mode, Sampler, Step, Tracer, Work};
 use crate::{Control, Error};
-use std::time::Instant;
+use cpu_time::ThreadTime;
 
 /// A guess at a whole job, from one part of it. The mean over random chunks estimates the job.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Sample {
-    /// The time on one thread, or on one OpenCL device.
+    /// The processor time of one thread, or the time on one OpenCL device.
     pub seconds: f64,
     /// All solutions.
     pub solutions: f64,
@@ -45,18 +45,32 @@ impl Job {
             let (thirds, seconds) = gpus.sample(&plan.terms(chunk), cpu, piece_seed)?;
             return Ok(self.scaled(chunks * seconds, chunks * thirds / 3.0, 0.0));
         }
-        let sampler = piece_seed.map(Sampler::new);
-        let mode = sampler.as_ref().map_or(Mode::Serial, Mode::Sampled);
-        let start = Instant::now();
-        let subtotal = self.subtotal(chunk, &self.backend, Work::begin(&control, mode))?;
-        let skipped_seconds = sampler.map_or(0.0, |sampler| sampler.skipped_seconds());
+        let (subtotal, seconds) = self.timed(chunk, &self.backend, piece_seed, &control)?;
         // Beside a device, the CPU's searches take none of its time.
-        let seconds = match self.backend {
-            Backend::Gpu(..) => 0.0,
-            _ => start.elapsed().as_secs_f64() + skipped_seconds,
-        };
+        let seconds = if self.devices().is_empty() { seconds } else { 0.0 };
         let fixed = chunks * (subtotal.half_turn as f64 + 2.0 * subtotal.quarter_turn as f64);
         Ok(self.scaled(chunks * seconds, chunks * subtotal.thirds as f64 / 3.0, fixed))
+    }
+
+    /// The processor time that [`Self::recount_chunk`] would take, from one random piece of the chunk.
+    pub fn recount_seconds(&self, chunk: usize, seed: u64) -> Result<f64, Error> {
+        self.check(chunk)?;
+        Ok(self.timed(chunk, &Backend::Plain, Some(seed), &Control::new())?.1)
+    }
+
+    /// Other programs on a busy machine take none of a thread's own processor time.
+    fn timed(
+        &self,
+        chunk: usize,
+        backend: &Backend,
+        seed: Option<u64>,
+        control: &Control,
+    ) -> Result<(Subtotal, f64), Error> {
+        let (sampler, start) = (seed.map(Sampler::new), ThreadTime::now());
+        let mode = sampler.as_ref().map_or(Mode::Serial, Mode::Sampled);
+        let subtotal = self.subtotal(chunk, backend, Work::begin(control, mode))?;
+        let skipped = sampler.map_or(0.0, |sampler| sampler.skipped_seconds());
+        Ok((subtotal, start.elapsed().as_secs_f64() + skipped))
     }
 
     /// `fixed` is what the turns add in Burnside's lemma.

@@ -50,6 +50,11 @@ impl Hash for Subtotal {
 impl Subtotal {
     pub(super) const ZERO: Self = Self { thirds: 0, half_turn: 0, quarter_turn: 0, source: None };
 
+    #[cfg(feature = "ledger")]
+    pub(crate) fn of_value(thirds: u128, half_turn: u128, quarter_turn: u128) -> Self {
+        Self { thirds, half_turn, quarter_turn, source: None }
+    }
+
     fn value(&self) -> [u128; 3] {
         [self.thirds, self.half_turn, self.quarter_turn]
     }

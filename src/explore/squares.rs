@@ -85,7 +85,7 @@ impl Counter {
             && !backtrack::is_hopeless(&residue)
             && let Some(column) = crate::bits::bits(residue.columns).next()
             && let Some(counts) =
-                RowSets::new(&residue, self.uses_symmetry()).squares(&Cpu::new(kernel), work())?
+                RowSets::new(&residue, self.symmetry).squares(&Cpu::new(kernel), work())?
         {
             let total = counts[column * residue.size..][..residue.size].iter().sum();
             return SquareCounts::checked(board, total, counts);
@@ -109,7 +109,7 @@ impl Counter {
         work: Work,
     ) -> Result<(), Error> {
         let size = residue.size;
-        let is_symmetric = self.uses_symmetry() && residue.is_empty_board();
+        let is_symmetric = self.symmetry && residue.is_empty_board();
         let images = |square: Square| match residue.rules {
             _ if !is_symmetric => vec![square],
             Rules::Torus => residue.open_squares().collect(),

@@ -29,7 +29,7 @@ mod squares;
 mod tables;
 mod terms;
 
-pub(crate) use cpu::Cpu;
+pub(crate) use cpu::{Cpu, memory};
 pub(crate) use draw::RowSetCount;
 pub(crate) use schemes::{HalfTurn, Necklaces, RowSets, Split, guess_cost};
 pub(crate) use terms::Terms;

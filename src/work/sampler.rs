@@ -1,8 +1,9 @@
 //! Following one random path down the pieces of a count, and scaling what lies there.
 
 use super::lock;
+use cpu_time::ThreadTime;
 use std::sync::Mutex;
-use std::time::Instant;
+use std::time::Duration;
 
 pub(crate) struct Sampler(Mutex<State>);
 
@@ -12,13 +13,19 @@ struct State {
     scale: f64,
     /// The time that the pieces not taken would have cost.
     skipped_seconds: f64,
-    start: Instant,
+    /// The processor time of the thread, when it started.
+    start: Duration,
 }
 
 impl Sampler {
     pub fn new(seed: u64) -> Self {
         let random = fastrand::Rng::with_seed(seed);
-        Self(Mutex::new(State { random, scale: 1.0, skipped_seconds: 0.0, start: Instant::now() }))
+        Self(Mutex::new(State {
+            random,
+            scale: 1.0,
+            skipped_seconds: 0.0,
+            start: ThreadTime::now().as_duration(),
+        }))
     }
 
     pub fn skipped_seconds(&self) -> f64 {
@@ -37,10 +44,10 @@ impl Sampler {
         let mut order = Vec::from_iter(0..pieces);
         let mut state = lock(&self.0);
         state.random.shuffle(&mut order);
-        let set_up = state.start.elapsed();
+        let set_up = ThreadTime::now().as_duration() - state.start;
         drop(state);
 
-        let start = Instant::now();
+        let start = ThreadTime::now();
         let first = run(order[0]);
         let rest = &order[1..];
         if rest.is_empty() {
@@ -56,7 +63,7 @@ impl Sampler {
         let outer_scale = lock(&self.0).scale;
         lock(&self.0).scale = outer_scale * factor;
 
-        let start = Instant::now();
+        let start = ThreadTime::now();
         let value = chosen.iter().map(|&index| run(index)).fold(0, u128::saturating_add);
         let seconds = start.elapsed().as_secs_f64();
 

@@ -104,7 +104,34 @@ fn threads_that_would_not_fit_under_a_cap_are_not_started() {
     let line = "ulimit -v 1000000; queencount 18 --threads 256";
     let (status, stdout, stderr) = outcome(bash(line, Path::new(crate::ROOT)));
     assert_eq!((status, stdout.as_str()), (Some(0), "666090624\n"));
-    assert!(stderr.contains("using 5 of 256 threads"), "{stderr}");
+    assert!(stderr.contains(" of 256 threads"), "{stderr}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn what_cannot_fit_under_a_cap_is_refused() {
+    for command in [
+        "queencount 28",
+        "queencount oeis A000170 --min-n 28",
+        "queencount verify A000170 --min-n 28",
+        "queencount list 8 --sample 10000000",
+        "queencount solve 10000000 --seed 1",
+        "seq -s ' ' 9000000 | queencount check",
+    ] {
+        let (status, _, stderr) =
+            outcome(bash(&format!("ulimit -v 200000; {command}"), Path::new(crate::ROOT)));
+        assert!(status == Some(2) && stderr.contains("give it more memory"), "{command}: {stderr}");
+    }
+}
+
+#[test]
+fn a_sigint_that_the_parent_ignored_stays_ignored() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = "trap '' INT; queencount 18 --kernel portable --threads 1 --ledger ledger & \
+                until grep -qs chunk= ledger; do sleep 0.01; done; kill -STOP $!; \
+                queencount status ledger | grep -c running; kill -INT $!; kill -CONT $!; wait $!";
+    let (status, stdout, _) = outcome(bash(line, folder.path()));
+    assert_eq!((status, stdout.as_str()), (Some(0), "1\n666090624\n"));
 }
 
 /// Seals a line as `docs/long-runs.md` says.

@@ -33,3 +33,18 @@ pub fn mutations(samples: &[&str], check: impl Fn(&str)) {
         assert!(outcome.is_ok(), "the input was {text:?}");
     }
 }
+
+#[test]
+fn fuzzed_ledgers_keep_only_true_chunks() {
+    use queencount::ledger::Ledger;
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/board-v1.ledger");
+    let (whole, file) =
+        (Ledger::read(path.as_ref()).unwrap(), tempfile::NamedTempFile::new().unwrap());
+    mutations(&[&std::fs::read_to_string(path).unwrap()], |text| {
+        std::fs::write(&file, text).unwrap();
+        if let Ok(ledger) = Ledger::read(file.path()) {
+            assert_eq!(ledger.spec(), whole.spec());
+            assert!(ledger.entries().all(|entry| whole.entries().any(|known| known == entry)));
+        }
+    });
+}

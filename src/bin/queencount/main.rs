@@ -6,14 +6,13 @@ mod files;
 #[cfg(test)]
 mod fuzz;
 mod input;
-mod ledger;
-mod machine;
 mod oeis;
 mod render;
 mod self_test;
 mod timing;
 
 use failure::CheckFailed;
+use queencount::Error;
 use std::io;
 use std::process::ExitCode;
 
@@ -28,8 +27,8 @@ fn main() -> ExitCode {
     }
     cli::note(format_args!("error: {error:#}"));
     ExitCode::from(match error.downcast_ref() {
-        Some(queencount::Error::Cancelled) => INTERRUPTED,
-        Some(queencount::Error::Inconsistent | queencount::Error::DeviceMiscounted { .. }) => 1,
+        Some(Error::Cancelled) => INTERRUPTED,
+        Some(Error::Inconsistent | Error::DeviceMiscounted { .. } | Error::WrongRecord { .. }) => 1,
         _ if error.is::<CheckFailed>() => 1,
         _ => 2,
     })

@@ -8,7 +8,7 @@ use super::shared::{self, Spares};
 use super::tuning::{self, Limits};
 use super::{Report, budget, unshared};
 use crate::simd::Simd;
-use crate::split::checkerboard::Color;
+use crate::split::checkerboard::{Color, INNER};
 use crate::split::tables::{Rows, Weighed};
 use crate::split::terms::Terms;
 use crate::work::{Pool, Work};
@@ -52,10 +52,11 @@ impl<S: Simd> Driver<'_, S> {
         let light = lists(self.color.other(), &light_rows, 0, Purpose::FillOrCredit);
 
         let parts = terms.cut(0, terms.columns[0].len().div_ceil(self.limits.inner_sets));
+        let keys = terms.board.typical_placements(self.color, INNER, tables[0][0].rows.inner);
         let joins = &Pool::new();
         work.sum(parts.len(), |part, work| {
             let terms = &terms.within(parts[part].clone());
-            let width = |sets: usize| tuning::tile_width::<S>(terms, purpose.tag(), sets);
+            let width = |sets: usize| tuning::tile_width::<S>(terms, purpose.tag(), keys, sets);
             let heavy = Half { lists: &heavy, layout: Layout::new(terms, &heavy, width) };
             let runs = Runs { driver: self, terms, heavy, joins, control: work.control() };
             match terms.shares_cells() {

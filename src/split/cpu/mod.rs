@@ -30,6 +30,7 @@ mod join;
 mod lattice;
 mod layout;
 mod lists;
+pub mod memory;
 mod runs;
 mod shared;
 #[cfg(test)]

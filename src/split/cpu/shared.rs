@@ -67,7 +67,11 @@ fn sum_batch<S: Simd>(
             return None;
         }
         let light_tables = BTreeMap::from_iter(lights.into_iter().zip(cells.chunks(table_size)));
-        let all_runs = runs_of(tables, |table| table.rows);
+        let fitting =
+            driver.limits.run_bytes / (ABREAST * size_of::<u16>() * runs.heavy.layout.cells.max(1));
+        let all_runs = runs_of(tables, |table| table.rows).into_iter();
+        let all_runs =
+            Vec::from_iter(all_runs.flat_map(|run| run.chunks(fitting.max(1) * ABREAST)));
         Some(work.take().sum_warming(all_runs.len(), |run, _work| {
             driver.spares.folds.lend(Folded::default, |folded| {
                 let (run, Folded { fold, weights }) = (all_runs[run], &mut *folded);

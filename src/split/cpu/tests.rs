@@ -53,7 +53,7 @@ kernel_test! { fn each_chunk_equals_its_recount_term_by_term(simd: S) {
 kernel_test! { fn no_limit_changes_a_sum(simd: S) {
     let usual = Limits::USUAL;
     let lowered = [
-        Limits { slab_placements: 20.0, inner_sets: 1, batch_bytes: 1, ..usual },
+        Limits { slab_placements: 20.0, inner_sets: 1, batch_bytes: 1, run_bytes: 1, ..usual },
         Limits { panel_saving: 0.0, ..usual },
         Limits { panel_saving: 0.0, slab_placements: 20.0, inner_sets: 1, digit_bits: 2, ..usual },
         Limits { full_cell: 3, slab_placements: 200.0, batch_bytes: 1, ..usual },

@@ -19,6 +19,8 @@ pub struct Limits {
     pub panel_saving: f64,
     /// The bytes of light tables in a batch. With more, more tables share each sieve's work.
     pub batch_bytes: usize,
+    /// The bytes of low digits that a run's weights may take. A longer run is cut.
+    pub run_bytes: usize,
     /// The leaves in a stage. Their slices should stay in the cache until each table has used them.
     pub stage_leaves: usize,
     /// A light cell this large may have saturated.
@@ -33,11 +35,15 @@ impl Limits {
         inner_sets: 320,
         panel_saving: 10.0,
         batch_bytes: 24 << 20,
+        run_bytes: 96 << 20,
         stage_leaves: 48,
         full_cell: u16::MAX,
         digit_bits: WEIGHT_BITS,
     };
 }
+
+/// The keys in a tile, unless one vector of column sets has more.
+pub const TILE_KEYS: f64 = 8e6;
 
 /// The vectors of column sets in a dense tile. With fewer, more of its last slice is idle.
 const DENSE_VECTORS: usize = 4;
@@ -107,9 +113,16 @@ fn widest_tile(size: usize) -> usize {
 
 /// The width that cuts so many of the heavy color's column sets into even tiles. Unshared light
 /// cells lie beside them, in whole vectors.
-pub fn tile_width<S: Simd>(terms: &Terms, tag: Option<u32>, sets: usize) -> usize {
+pub fn tile_width<S: Simd>(
+    terms: &Terms,
+    tag: Option<u32>,
+    keys_per_set: f64,
+    sets: usize,
+) -> usize {
     let size = terms.board.residue.size;
     let widest = if tag.is_some() { widest_tile(size) } else { DENSE_VECTORS * S::LANES };
+    let widest = widest
+        .min(((TILE_KEYS / keys_per_set) as usize / S::LANES).max(1).saturating_mul(S::LANES));
     let step = if terms.shares_cells() { 8 } else { S::LANES };
     sets.div_ceil(sets.div_ceil(widest).max(1)).max(1).next_multiple_of(step)
 }

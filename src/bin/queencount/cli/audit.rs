@@ -2,15 +2,16 @@
 
 use super::options::{Threads, random_seed};
 use super::progress::Watch;
+use super::provenance::provenance;
 use super::report::TextOrJson;
-use super::{note, print, sizes};
+use super::{note, print, sizes, warn};
 use crate::failure::fail_check;
-use crate::ledger::{Entry, Ledger};
 use crate::render::records::{json_line, record};
 use crate::render::units;
 use crate::timing::statistics::most_unseen;
 use anyhow::{Context, Result, ensure};
-use queencount::{Control, Job};
+use queencount::ledger::{Entry, Ledger};
+use queencount::{Control, Engine, Job};
 use rayon::ThreadPool;
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -32,6 +33,9 @@ pub struct Args {
     /// Recount every recorded chunk
     #[arg(long, conflicts_with_all = ["sample", "chunk"])]
     all: bool,
+    /// Count each chunk with the vector kernel, and only a piece of it by plain search [default: if whole ones take over a minute]
+    #[arg(long)]
+    pieces: bool,
     /// Repeat an earlier choice of chunks [default: random]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -47,16 +51,27 @@ pub struct Args {
 
 const DEFAULT_SECONDS: f64 = 10.0;
 
-/// Roughly how many times as long a recount takes as a count. It grows with what a count shares.
-fn slowdown(size: usize) -> f64 {
-    10.0 + 3.0 * size.clamp(16, 30).saturating_sub(16) as f64
+/// Past this, a whole chunk is out of reach of an audit that was given no options.
+const LONGEST_SECONDS: f64 = 60.0;
+
+/// The processor time of one recount, from random pieces of the chosen chunks, for about a second.
+fn recount_seconds(job: &Job, chosen: &[&Entry], seed: u64) -> Result<f64> {
+    let (start, mut samples) = (Instant::now(), Vec::new());
+    for (entry, seed) in chosen.iter().cycle().zip(seed..seed.saturating_add(40)) {
+        samples.push(job.recount_seconds(entry.chunk, seed)?);
+        let (spent, all) = (start.elapsed().as_secs_f64(), samples[0] * chosen.len() as f64);
+        if spent > 1.0 && samples.len() >= 3 || spent > all.max(0.1) / 10.0 && samples.len() >= 10 {
+            break;
+        }
+    }
+    Ok(samples.iter().sum::<f64>() / samples.len().max(1) as f64)
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
         let ledger = Ledger::read(&self.ledger)?;
-        let job = ledger.header.spec.job().with_context(|| self.ledger.display().to_string())?;
-        ledger.warnings.iter().for_each(note);
+        let job = ledger.spec().job().with_context(|| self.ledger.display().to_string())?;
+        ledger.warnings.iter().for_each(warn);
         let seed = self.seed.unwrap_or_else(random_seed);
         let proof = job.proof_of_zero();
         let chosen = match proof {
@@ -64,9 +79,19 @@ impl Args {
             Some(_) => ledger.count(&job).map(|_| Vec::new())?,
             None => self.choose(&ledger, seed)?,
         };
-        let pool = self.threads.pool()?;
-        self.announce(&chosen, ledger.header.spec.board.size(), pool.current_num_threads());
-        let (recounted, differences) = self.recount(&job, &chosen, &pool)?;
+        let pool = self.threads.pool_for(&job)?;
+        let threads = pool.current_num_threads().min(crate::timing::cores());
+        let has_pieces = job.engine() == Engine::Split && ledger.spec().fixed_by.is_none();
+        ensure!(
+            has_pieces || !self.pieces,
+            "only the split engine's chunks have pieces: leave --pieces out"
+        );
+        let each =
+            if self.pieces { 0.0 } else { recount_seconds(&job, &chosen, seed)? / threads as f64 };
+        let by_pieces = self.pieces || has_pieces && self.is_timed() && each > LONGEST_SECONDS;
+        self.announce(chosen.len(), each, by_pieces, threads);
+        let (recounted, differences) =
+            self.recount(&job, &chosen, by_pieces.then_some(seed), &pool)?;
 
         let (audited, recorded, chunks) = (recounted.len(), ledger.recorded().len(), job.chunks());
         let damaged = units::counted(ledger.damaged.len(), "damaged line");
@@ -76,14 +101,14 @@ impl Args {
                 "the ledger is wrong in {wrong}: delete each one's line, and resume the count"
             ))
         } else if !ledger.damaged.is_empty()
-            && !ledger.missing(&job, ledger.header.shard).is_empty()
+            && !ledger.missing(&job, ledger.sources[0].shard).is_empty()
         {
             Some(format!("the ledger has {damaged}, and lacks chunks: resume the count"))
         } else {
             (audited == 0 && proof.is_none())
                 .then(|| "the ledger has no finished chunk to audit".into())
         };
-        let is_fair = self.chunk.is_empty() && differences.is_empty() && audited > 0;
+        let is_fair = self.chunk.is_empty() && differences.is_empty() && audited > 0 && !by_pieces;
         let unseen = is_fair.then(|| most_unseen(audited, recorded));
         let printed = print(match (self.format, proof) {
             (TextOrJson::Json, _) => {
@@ -91,27 +116,36 @@ impl Args {
                     "audited": audited, "recorded": recorded, "chunks": chunks, "seed": seed,
                     "differences": differences, "ok": fault.is_none(), "recounted": recounted,
                     "most_wrong_unseen": unseen, "ledger_sha256": ledger.sources[0].sha256,
-                    "damaged_lines": ledger.damaged, "fault": fault, "proof": proof,
+                    "damaged_lines": ledger.damaged, "fault": fault, "proof": proof, "by_pieces": by_pieces,
                 };
-                fields.extend(ledger.provenance());
+                fields.extend(provenance(&ledger));
                 json_line(&fields)
             }
             (TextOrJson::Text, Some(proof)) => {
                 format!("ok: 0 by a proof, and no chunk was recounted: {proof}\n")
             }
             (TextOrJson::Text, None) => format!(
-                "{}{}: recounted {audited} of {recorded} recorded chunks, {} of the job{}{}\n",
+                "{}{}: recounted {audited} of {recorded} recorded chunks, {} of the job{}{}{}\n",
                 differences.iter().map(|difference| format!("{difference}\n")).collect::<String>(),
                 if fault.is_none() { "ok" } else { "FAILED" },
                 units::share(audited, chunks),
                 if self.chunk.is_empty() { format!(" (seed {seed})") } else { String::new() },
                 if ledger.damaged.is_empty() { String::new() } else { format!("; {damaged}") },
+                if by_pieces {
+                    "; by the vector kernel, and only a piece of each by plain search"
+                } else {
+                    ""
+                },
             ),
         });
         if let Some(fault) = fault {
             fail_check!("{fault}");
         }
-        if audited > 0 {
+        if by_pieces {
+            note(
+                "note: this finds a fault of the machine that counted, but a rare one of the vector kernel only by luck",
+            );
+        } else if audited > 0 {
             note(what_it_shows(audited, recorded, unseen));
         }
         printed
@@ -122,32 +156,39 @@ impl Args {
     }
 
     fn choose<'a>(&self, ledger: &'a Ledger, seed: u64) -> Result<Vec<&'a Entry>> {
-        let mut chunks =
-            if self.chunk.is_empty() { ledger.recorded().collect() } else { self.chunk.clone() };
-        chunks.sort_unstable();
-        chunks.dedup();
+        let is_named = |entry: &&Entry| self.chunk.is_empty() || self.chunk.contains(&entry.chunk);
+        let mut chosen = Vec::from_iter(ledger.recorded().filter(is_named));
         for &chunk in &self.chunk {
-            ensure!(ledger.entry(chunk).is_some(), "chunk {chunk} is not in this ledger");
+            ensure!(
+                chosen.iter().any(|it| it.chunk == chunk),
+                "chunk {chunk} is not in this ledger"
+            );
         }
-        fastrand::Rng::with_seed(seed).shuffle(&mut chunks);
-        chunks.truncate(self.sample.unwrap_or(usize::MAX));
-        Ok(chunks.into_iter().filter_map(|chunk| ledger.entry(chunk)).collect())
+        fastrand::Rng::with_seed(seed).shuffle(&mut chosen);
+        chosen.truncate(self.sample.unwrap_or(usize::MAX));
+        Ok(chosen)
     }
 
-    fn announce(&self, chosen: &[&Entry], size: usize, threads: usize) {
-        let cost = |entries: &[&Entry]| {
-            slowdown(size) * entries.iter().map(|entry| entry.seconds).sum::<f64>() / threads as f64
-        };
-        let (chunks, seconds) = match chosen {
-            [] => return,
-            [first, _, ..] if self.is_timed() && cost(chosen) > DEFAULT_SECONDS => {
-                ("chunks".into(), cost(&[first]).max(DEFAULT_SECONDS))
+    /// `each` is the time of one whole recount.
+    fn announce(&self, chunks: usize, each: f64, by_pieces: bool, threads: usize) {
+        let (all, threads) = (chunks as f64 * each, units::counted(threads, "thread"));
+        let (chunks, seconds) = match chunks {
+            0 => return,
+            _ if self.pieces => return,
+            _ if by_pieces => {
+                let time = units::rough_time(each);
+                return note(format_args!(
+                    "a whole chunk would take roughly {time} on {threads}, so this takes pieces; --sample takes whole ones"
+                ));
             }
-            _ => (units::counted(chosen.len(), "chunk"), cost(chosen)),
+            // The last chunk to start runs to its end.
+            2.. if self.is_timed() && all > DEFAULT_SECONDS => {
+                ("chunks".into(), (DEFAULT_SECONDS / each).ceil() * each)
+            }
+            _ => (units::counted(chunks, "chunk"), all),
         };
         note(format_args!(
-            "recounting {chunks} on {}: roughly {}, by the recorded times",
-            units::counted(threads, "thread"),
+            "recounting {chunks} on {threads}: roughly {}",
             units::rough_time(seconds)
         ));
     }
@@ -157,6 +198,7 @@ impl Args {
         &self,
         job: &Job,
         chosen: &[&Entry],
+        piece_seed: Option<u64>,
         pool: &ThreadPool,
     ) -> Result<(Vec<usize>, Vec<String>)> {
         let (start, control) = (Instant::now(), Control::new());
@@ -181,7 +223,14 @@ impl Args {
                     break;
                 }
                 let chunk = entry.chunk;
-                let value = pool.install(|| job.recount_chunk(chunk, &control))?;
+                let piece = piece_seed.map(|seed| pool.install(|| job.check_piece(chunk, seed, &control)));
+                let value = match piece.transpose()?.flatten() {
+                    Some([fast, plain]) if fast != plain => {
+                        fail_check!("a piece of chunk {chunk} is {fast} by the vector kernel, but {plain} by plain search: do not trust this build or machine")
+                    }
+                    Some(_) => pool.install(|| job.count_chunk(chunk, &control))?,
+                    None => pool.install(|| job.recount_chunk(chunk, &control))?,
+                };
                 differences.extend((value != entry.value).then(|| entry.contrast(value)));
                 so_far().push(chunk);
             }

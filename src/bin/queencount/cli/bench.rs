@@ -5,6 +5,7 @@ use super::progress::spinner;
 use super::timing_output::{DEBUG_WARNING, Output};
 use super::{note, sizes};
 use crate::failure::fail_check;
+use crate::files;
 use crate::render::table::printable;
 use crate::timing::Rival;
 use crate::timing::case::{Case, Problem, Settings};
@@ -13,7 +14,6 @@ use crate::timing::file::{Environment, Timings};
 use crate::timing::measure::{Bench, Duel, Effort, repeat};
 use crate::timing::statistics::ERROR_RATE;
 use crate::timing::{load::Load, plots};
-use crate::{files, machine};
 use anyhow::{Result, ensure};
 use queencount::Job;
 use queencount::{Board, Counter, Device, Engine, Kernel, Rules};
@@ -246,10 +246,10 @@ impl Args {
             for (on, kernel) in ways {
                 let counter = Counter::new().engine(*engine).kernel(kernel).device(on.clone());
                 let job = Job::new(&counter.distinct(self.distinct), board)?;
-                let names = machine::device_and_driver(job.devices());
+                let names = queencount::DeviceInfo::names(job.devices());
                 for &threads in &threads {
                     let (engine, kernel) = (job.engine().to_string(), job.kernel().to_string());
-                    let (device, driver) = names.clone().map(<(_, _)>::from).unzip();
+                    let (device, driver) = names.clone().unzip();
                     let settings = Settings {
                         engine,
                         kernel,

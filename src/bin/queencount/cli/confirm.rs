@@ -1,14 +1,15 @@
 //! `queencount confirm`
 
+use super::provenance::provenance;
 use super::report::TextOrJson;
-use super::{note, print};
+use super::{print, warn};
 use crate::failure::fail_check;
-use crate::ledger::{Ledger, Shard};
 use crate::oeis::published;
 use crate::render::records::{Record, json_line, record};
 use crate::render::units;
 use anyhow::{Context, Result, bail};
 use queencount::Count;
+use queencount::ledger::{Ledger, Shard};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -29,9 +30,8 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let ledgers = self.by_job()?;
-        let first = &ledgers[0].header.spec;
-        let proof =
-            first.job().with_context(|| ledgers[0].sources[0].file.clone())?.proof_of_zero();
+        let first = ledgers[0].spec();
+        let proof = first.job().with_context(|| name(&ledgers[0]))?.proof_of_zero();
         let counts: Vec<Count> = ledgers.iter().map(whole_count).collect::<Result<_>>()?;
         let distinct = Vec::from_iter(counts.iter().filter_map(Count::distinct));
         let agree = counts.iter().all(|count| count.total() == counts[0].total())
@@ -52,8 +52,7 @@ impl Args {
                 format!("ok: 0 by a proof, and no scheme ran: {}\n", proof.unwrap_or_default())
             }
             TextOrJson::Text if confirmed => {
-                let schemes =
-                    Vec::from_iter(ledgers.iter().map(|ledger| &*ledger.header.spec.scheme));
+                let schemes = Vec::from_iter(ledgers.iter().map(|ledger| &*ledger.spec().scheme));
                 let verdict =
                     format!("ok: {} agree on {}\n", schemes.join(" and "), counts[0].total());
                 results.map(line).chain([verdict]).collect()
@@ -68,22 +67,24 @@ impl Args {
 
     /// One ledger for each job. All count the same board, by several schemes unless it is proved 0.
     fn by_job(&self) -> Result<Vec<Ledger>> {
-        let mut jobs: Vec<Ledger> = Vec::new();
-        for path in &self.ledgers {
-            let (ledger, name) = (Ledger::read(path)?, path.display().to_string());
-            ledger.warnings.iter().for_each(note);
-            let spec = &ledger.header.spec;
-            if let Some(first) = jobs.first() {
-                spec.check_same_solutions(&first.header.spec).context(name.clone())?;
+        let mut groups: Vec<Vec<Ledger>> = Vec::new();
+        for ledger in Ledger::read_each(&self.ledgers)? {
+            ledger.warnings.iter().for_each(warn);
+            if let Some(first) = groups.first() {
+                ledger
+                    .spec()
+                    .check_same_solutions(first[0].spec())
+                    .with_context(|| name(&ledger))?;
             }
-            match jobs.iter_mut().find(|job| job.header.spec == *spec) {
-                Some(job) => job.absorb(ledger).context(name)?,
-                None => jobs.push(ledger),
+            match groups.iter_mut().find(|group| group[0].spec() == ledger.spec()) {
+                Some(group) => group.push(ledger),
+                None => groups.push(vec![ledger]),
             }
         }
-        let spec = &jobs[0].header.spec;
+        let jobs = groups.into_iter().map(Ledger::merged).collect::<Result<Vec<_>, _>>()?;
+        let spec = jobs[0].spec();
         let is_proved = spec.job().is_ok_and(|job| job.proof_of_zero().is_some());
-        if !is_proved && jobs.iter().all(|job| job.header.spec.scheme == spec.scheme) {
+        if !is_proved && jobs.iter().all(|job| job.spec().scheme == spec.scheme) {
             let mend = match spec.other_schemes().first() {
                 Some(other) => format!(
                     "count again with another, such as --scheme {other}, and name both counts' ledgers"
@@ -98,9 +99,13 @@ impl Args {
     }
 }
 
+fn name(ledger: &Ledger) -> String {
+    ledger.sources[0].path.display().to_string()
+}
+
 fn whole_count(ledger: &Ledger) -> Result<Count> {
-    let spec = &ledger.header.spec;
-    let job = spec.job().with_context(|| ledger.sources[0].file.clone())?;
+    let spec = ledger.spec();
+    let job = spec.job().with_context(|| name(ledger))?;
     let missing = ledger.missing(&job, Shard::WHOLE).len();
     if missing > 0 {
         fail_check!(
@@ -109,20 +114,20 @@ fn whole_count(ledger: &Ledger) -> Result<Count> {
             units::counted(missing, "chunk")
         );
     }
-    ledger.count(&job)
+    Ok(ledger.count(&job)?)
 }
 
 fn fields((ledger, count): (&Ledger, &Count)) -> Record {
     let distinct = count.distinct().map(|distinct| distinct.to_string());
     let mut fields = record! { "total": count.total().to_string(), "distinct": distinct };
-    fields.extend(ledger.provenance());
+    fields.extend(provenance(ledger));
     fields
 }
 
 fn line((ledger, count): (&Ledger, &Count)) -> String {
     let distinct =
         count.distinct().map_or(String::new(), |classes| format!(" ({classes} distinct)"));
-    let (spec, files) = (&ledger.header.spec, units::counted(ledger.sources.len(), "ledger"));
+    let (spec, files) = (ledger.spec(), units::counted(ledger.sources.len(), "ledger"));
     format!(
         "{}: {}{distinct}, from {} in {files}\n",
         spec.scheme,

@@ -4,17 +4,18 @@ use super::options::{Constraints, stored_file};
 use super::progress::Watch;
 use super::question::Question;
 use super::report::{Asked, Format, Printer, count_fields, device_fields, runs_on};
-use super::{note, print};
-use crate::ledger::{Run, Shard};
+use super::{note, print, warn};
 use crate::oeis::published;
 use crate::render::records::record;
 use crate::render::units;
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use cpu_time::ProcessTime;
+use queencount::ledger::{Request, Run, Shard};
 use queencount::{Board, Control, Count, Job};
 use rayon::ThreadPool;
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::SIGTERM;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 #[derive(clap::Args)]
@@ -40,6 +41,9 @@ pub struct Args {
     /// Count only shard I of K, from 1; `queencount merge` adds the shards up
     #[arg(long, value_name = "I/K", requires = "ledger", help_heading = "Long runs")]
     shard: Option<Shard>,
+    /// Skip the chunks that these ledgers hold; --shard then cuts up what is left
+    #[arg(long, value_name = "FILE", num_args = 1.., help_heading = "Long runs")]
+    done: Vec<PathBuf>,
     #[command(flatten)]
     constraints: Constraints,
 }
@@ -62,7 +66,10 @@ impl Args {
         let mut boards = self.question.boards(&self.constraints)?;
         self.format.trim(self.question.asked(), &mut boards)?;
         let mut printer = Printer::new(self.format, boards.len() > 1);
-        if let Some(path) = &self.ledger {
+        let unnamed = (self.ledger.is_none() && !self.done.is_empty())
+            .then(tempfile::NamedTempFile::new)
+            .transpose()?;
+        if let Some(path) = self.ledger.as_deref().or(unnamed.as_ref().map(|file| file.path())) {
             ensure!(boards.len() == 1, "a ledger holds one count: give one n");
             return self.run_with_ledger(&boards[0], path, &mut printer);
         }
@@ -110,7 +117,7 @@ impl Args {
         let kernel = count.kernel();
         fields.extend(record! { "kernel": kernel.to_string(), "threads": threads });
         fields.extend(record! { "seconds": wall, "cpu_seconds": cpu });
-        if self.ledger.is_some() {
+        if self.ledger.is_some() || !self.done.is_empty() {
             fields.extend(record! { "resumed": resumed });
         }
         fields.extend(device_fields(job));
@@ -135,10 +142,13 @@ impl Args {
 
     fn run_with_ledger(&self, board: &Board, path: &Path, printer: &mut Printer) -> Result<()> {
         let stopwatch = Stopwatch::start();
-        let mut run = Run::open(path, &self.question.request(board, self.shard)?)?;
-        run.warnings().iter().for_each(note);
-        let pool = self.question.threads.pool_for(&run.job)?;
-        let (done, all) = (run.done(), run.chunks());
+        let (counter, shard) = (self.question.counter(board)?, self.shard.unwrap_or(Shard::WHOLE));
+        let mut run =
+            Run::open(path, &Request::new(&counter, board).shard(shard).done(&self.done))?;
+        run.warnings().iter().for_each(warn);
+        let pool = self.question.threads.pool_for(run.job())?;
+        let all = run.chunks();
+        let done = all - run.missing().len();
         let resumed = done > 0;
         if done < all {
             if resumed {
@@ -147,20 +157,24 @@ impl Args {
             let head_start = done as f64 / all as f64;
             let watch =
                 Watch { label: format!("n = {}", board.size()), head_start, ..Watch::default() };
-            for signal in [SIGINT, SIGTERM] {
-                signal_hook::flag::register(signal, watch.interrupted.clone())?;
-            }
+            signal_hook::flag::register(SIGTERM, watch.interrupted.clone())?;
+            // This refuses if the parent had SIGINT ignored, as a shell does for a job in the background.
+            let interrupted = watch.interrupted.clone();
+            let _ = ctrlc::try_set_handler(move || interrupted.store(true, Relaxed));
             let control = Control::new();
             let warned = run.warnings().len();
-            let completed = watch.run(&control, || run.complete(&pool, &control));
-            run.warnings()[warned..].iter().for_each(note);
-            completed?;
+            let completed = watch.run(&control, || pool.install(|| run.complete(&control)));
+            run.warnings()[warned..].iter().for_each(warn);
+            completed.with_context(|| {
+                let (done, name) = (all - run.missing().len(), path.display());
+                format!("stopped with {done} of {all} chunks in {name} (the same command resumes)")
+            })?;
         }
         let Some(shard) = self.shard else {
             let count = run.count()?;
             return self.report(
                 board,
-                (&run.job, &count),
+                (run.job(), &count),
                 pool.current_num_threads(),
                 &stopwatch,
                 resumed,

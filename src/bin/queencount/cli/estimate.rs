@@ -4,13 +4,12 @@ use super::options::{Constraints, random_seed, start_threads, stored_file};
 use super::question::Question;
 use super::report::{Asked, device_fields, runs_on};
 use super::{note, print, sizes};
-use crate::ledger::Shard;
-use crate::machine;
 use crate::render::records::{Record, csv_lines, json_line, record};
 use crate::render::units;
 use crate::timing::estimate::{Forecast, forecast, shards_needed};
 use crate::timing::statistics::Estimate;
 use anyhow::{Result, ensure};
+use queencount::ledger::{Request, Shard};
 use queencount::{Board, Job};
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -37,11 +36,14 @@ pub struct Args {
     /// Estimate only what this ledger lacks; it is not changed
     #[arg(long, value_name = "FILE", value_parser = stored_file(), help_heading = "Long runs")]
     ledger: Option<PathBuf>,
+    /// Leave out the chunks that these ledgers hold
+    #[arg(long, value_name = "FILE", num_args = 1.., help_heading = "Long runs")]
+    done: Vec<PathBuf>,
     /// Estimate only shard I of K
     #[arg(long, value_name = "I/K", help_heading = "Long runs")]
     shard: Option<Shard>,
     /// Say how many shards to use, if each job may run this long, such as 24h or 1-00:00:00
-    #[arg(long, value_name = "TIME", value_parser = sizes::duration, help_heading = "Long runs")]
+    #[arg(long, value_name = "TIME", value_parser = sizes::time_limit, help_heading = "Long runs")]
     #[arg(conflicts_with_all = ["ledger", "shard"])]
     time_limit: Option<Duration>,
     /// The cores or devices that each job has, taken to be like this machine's [default: as here]
@@ -84,7 +86,10 @@ struct Report {
 impl Args {
     pub fn run(self) -> Result<()> {
         let boards = self.question.boards(&self.constraints)?;
-        ensure!(self.ledger.is_none() || boards.len() == 1, "a ledger holds one count: give one n");
+        ensure!(
+            self.ledger.is_none() && self.done.is_empty() || boards.len() == 1,
+            "a ledger holds one count: give one n"
+        );
         for (place, board) in boards.iter().enumerate() {
             let report = self.estimate(board)?;
             print(match self.format {
@@ -97,7 +102,8 @@ impl Args {
     }
 
     fn estimate(&self, board: &Board) -> Result<Report> {
-        let request = self.question.request(board, self.shard)?;
+        let (counter, shard) = (self.question.counter(board)?, self.shard.unwrap_or(Shard::WHOLE));
+        let request = Request::new(&counter, board).shard(shard).done(&self.done);
         let (job, chunks) = request.work_left(self.ledger.as_deref())?;
         let pool = self.question.threads.pool_for(&job)?;
         let (seed, threads) = (self.seed.unwrap_or_else(random_seed), pool.current_num_threads());
@@ -109,20 +115,19 @@ impl Args {
         let devices = job.devices().len();
         let pool = if devices > 0 { start_threads(1)? } else { pool };
         let forecast = forecast(&job, &chunks, &pool, self.budget, seed)?;
-        // Threads past the machine's cores only take turns, which each sample's time includes.
-        let [workers, busy_cores] =
-            if devices > 0 { [devices; 2] } else { [threads, threads.min(machine::cores())] };
-        let seconds = forecast.core_seconds.scaled(1.0 / workers as f64);
-        let core_seconds = seconds.scaled(busy_cores as f64);
+        // Threads past the machine's cores only take turns.
+        let busy_cores = if devices > 0 { devices } else { threads.min(crate::timing::cores()) };
+        let core_seconds = forecast.core_seconds;
+        let seconds = core_seconds.scaled(1.0 / busy_cores as f64);
         let sharding = self.time_limit.map(|limit| {
             let cores = self.cores.unwrap_or(busy_cores);
             Sharding { shards: shards_needed(core_seconds, cores, limit), cores, limit }
         });
         if let Some(Sharding { shards, .. }) = sharding {
             ensure!(
-                shards <= job.chunks().max(1),
+                shards <= chunks.len().max(1),
                 "it would take {shards} shards, but has only {}: raise --cores or --time-limit",
-                units::counted(job.chunks(), "chunk")
+                units::counted(chunks.len(), "chunk")
             );
         }
         let (size, asked, chunks_left) = (board.size(), self.question.asked(), chunks.len());

@@ -5,7 +5,8 @@ use super::progress::Watch;
 use super::{note, sizes};
 use crate::render::solutions::{self, Format};
 use anyhow::{Result, ensure};
-use queencount::{Board, Control, Error, Solution, random_solutions, solutions, solutions_from};
+use queencount::{Board, Control, Counter, Error, Job, Solution, memory};
+use queencount::{random_solutions, solutions, solutions_from};
 use std::io;
 
 #[derive(clap::Args)]
@@ -64,7 +65,14 @@ impl Args {
                 "note: the first line can take very long; `queencount solve` finds one solution at once",
             );
         }
-        self.threads.pool()?.install(|| {
+        let counts = self.sample.is_some() || self.skip.is_some() && !self.distinct;
+        let job = counts.then(|| Job::new(&Counter::new(), &board).ok()).flatten();
+        let sample = memory::for_sample(
+            board.size(),
+            self.sample.filter(|&it| it <= 10_000_000).unwrap_or(0),
+        );
+        let each = job.map_or(16_000_000, |job| job.memory_per_thread());
+        self.threads.pool_with(each, sample)?.install(|| {
             let found = self.solutions(&board)?.take(self.limit.unwrap_or(usize::MAX));
             let eager = board.size() > SLOW && self.sample.is_none();
             solutions::write(found, Some(&board), self.format, eager, io::stdout().lock())

@@ -1,14 +1,15 @@
 //! `queencount merge`
 
 use super::options::stored_file;
+use super::provenance::{core_hours, provenance};
 use super::report::{Asked, Format, Printer, count_fields};
-use super::{note, print};
+use super::{note, print, warn};
 use crate::failure::fail_check;
-use crate::ledger::{Ledger, Shard, Spec};
 use crate::oeis::published;
 use crate::render::records::{json_line, record};
 use crate::render::units;
 use anyhow::{Context, Result, ensure};
+use queencount::ledger::{Ledger, Shard, Spec};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -34,7 +35,7 @@ pub struct Args {
 }
 
 /// As Slurm's --array takes them: 1-3,7.
-fn ranges(numbers: &BTreeSet<usize>) -> String {
+pub fn ranges(numbers: &BTreeSet<usize>) -> String {
     let numbers = Vec::from_iter(numbers);
     let runs = numbers.chunk_by(|one, next| **one + 1 == **next).map(|run| match run {
         [first, .., last] => format!("{first}-{last}"),
@@ -45,22 +46,19 @@ fn ranges(numbers: &BTreeSet<usize>) -> String {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let mut all = Ledger::read(&self.ledgers[0])?;
-        let job = all.header.spec.job().with_context(|| self.ledgers[0].display().to_string())?;
-        let Spec { distinct, fixed_by, .. } = all.header.spec;
+        let mut all = Ledger::merged(Ledger::read_each(&self.ledgers)?)?;
+        let job = all.spec().job().with_context(|| all.sources[0].path.display().to_string())?;
+        let Spec { distinct, fixed_by, .. } = *all.spec();
         ensure!(distinct || !self.classes, "this job counted no classes: leave --classes out");
         ensure!(
             self.format != Format::Bfile || !self.classes,
             "a b-file has one whole count a line: with --classes, choose another format"
         );
-        for path in &self.ledgers[1..] {
-            all.absorb(Ledger::read(path)?).with_context(|| path.display().to_string())?;
-        }
-        let cuts = all.sources.iter().map(|source| source.shard.count).collect();
+        let cuts = all.sources.iter().map(|source| source.shard.owner(0)).collect();
         if let Some(path) = &self.output {
             all.save_merged(path)?;
         }
-        all.warnings.iter().for_each(note);
+        all.warnings.iter().for_each(warn);
         let counted_twice = all.counted_twice();
         if counted_twice > 0 {
             note(format_args!(
@@ -70,19 +68,19 @@ impl Args {
         }
         let missing = all.missing(&job, Shard::WHOLE);
         if !missing.is_empty() {
-            return self.report_missing(&missing, &all.header.spec, &cuts);
+            return self.report_missing(&missing, all.spec(), &cuts);
         }
-        let (board, count) = (&all.header.spec.board, all.count(&job)?);
+        let (board, count) = (&all.spec().board, all.count(&job)?);
         let agrees_with = published::check(board, fixed_by, &count)?;
         let asked = Asked::by_flags(distinct, self.classes, fixed_by);
         let mut fields = count_fields(board, &count, asked);
         fields.extend(record! {
-            "chunks": job.chunks(), "chunk_seconds": all.chunk_seconds(),
-            "counted_twice": counted_twice, "core_hours": all.core_hours(),
+            "chunks": job.chunks(), "chunk_seconds": all.recorded().map(|entry| entry.seconds).sum::<f64>(),
+            "counted_twice": counted_twice, "core_hours": core_hours(&all),
         });
         if self.format == Format::Json {
             fields.extend(record! { "agrees_with": agrees_with });
-            fields.extend(all.provenance());
+            fields.extend(provenance(&all));
         }
         if asked == Asked::Distinct && self.format == Format::Text {
             note("note: this job counted distinct solutions; --classes prints the total too");
@@ -94,17 +92,18 @@ impl Args {
         Printer::new(self.format, false).print(&fields)
     }
 
-    /// `cuts` has each number of shards that the job was cut into.
-    fn report_missing(&self, missing: &[usize], spec: &Spec, cuts: &BTreeSet<usize>) -> Result<()> {
+    /// `cuts` has one shard of each way in which the job was cut.
+    fn report_missing(&self, missing: &[usize], spec: &Spec, cuts: &BTreeSet<Shard>) -> Result<()> {
         let chunks = spec.chunks;
         // A shard that has no ledger yet would otherwise take the default scheme.
         let flag = spec.scheme_flag().map_or(String::new(), |flag| format!(" (with {flag})"));
         let (done, mut reruns, mut advice) = (chunks - missing.len(), Vec::new(), Vec::new());
-        for &count in cuts.iter().rev() {
-            let shards = ranges(&missing.iter().map(|&chunk| Shard::owner(chunk, count)).collect());
+        for cut in cuts.iter().rev() {
+            let (count, done) = (cut.count(), if cut.is_of_rest() { " (with --done)" } else { "" });
+            let shards = ranges(&missing.iter().map(|&chunk| cut.owner(chunk).number()).collect());
             advice.push(match count {
                 1 => "resume the count".into(),
-                _ => format!("rerun these shards of {count}: {shards}{flag}"),
+                _ => format!("rerun these shards of {count}: {shards}{done}{flag}"),
             });
             reruns.push(record! { "shards": shards, "of": count });
         }

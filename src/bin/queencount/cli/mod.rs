@@ -13,11 +13,13 @@ mod merge;
 mod oeis;
 mod options;
 mod progress;
+mod provenance;
 mod question;
 mod report;
 mod sizes;
 mod solve;
 mod squares;
+mod status;
 mod timing_output;
 mod verify;
 
@@ -65,6 +67,8 @@ enum Command {
     Compare(compare::Args),
     /// Estimate a count's time, memory and value, by sampling
     Estimate(estimate::Args),
+    /// Show how far the ledgers of one job have come, and how each shard is doing
+    Status(status::Args),
     /// Add up the ledgers of one job, and print its total
     Merge(merge::Args),
     /// Check that two whole counts by different schemes agree
@@ -98,6 +102,10 @@ pub fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
+fn warn(warning: impl Display) {
+    note(format_args!("warning: {warning}"));
+}
+
 fn print(text: impl AsRef<[u8]>) -> Result<()> {
     let mut out = io::stdout().lock();
     out.write_all(text.as_ref()).and_then(|()| out.flush()).context(files::OUTPUT_FAILED)
@@ -115,7 +123,8 @@ fn with_shorthand(mut words: Vec<OsString>) -> Vec<OsString> {
 }
 
 fn parse() -> Result<Command> {
-    let mut error = match Cli::try_parse_from(with_shorthand(std::env::args_os().collect())) {
+    // Windows shells leave patterns such as part-*.ledger to the program.
+    let mut error = match Cli::try_parse_from(with_shorthand(wild::args_os().collect())) {
         Ok(cli) => return Ok(cli.command),
         Err(error) => error,
     };
@@ -153,6 +162,7 @@ pub fn run() -> Result<()> {
         Command::Bench(args) => args.run(),
         Command::Compare(args) => args.run(),
         Command::Estimate(args) => args.run(),
+        Command::Status(args) => args.run(),
         Command::Merge(args) => args.run(),
         Command::Confirm(args) => args.run(),
         Command::Audit(args) => args.run(),

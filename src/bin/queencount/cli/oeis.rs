@@ -39,8 +39,8 @@ impl Args {
             return print(String::from_iter(SEQUENCES.iter().map(|sequence| self.entry(sequence))));
         };
         sequence.check_suits(&self.on.device)?;
-        let (range, pool, control) =
-            (sequence.range(self.min_n, self.max_n)?, self.threads.pool()?, Control::new());
+        let (range, control) = (sequence.range(self.min_n, self.max_n)?, Control::new());
+        let pool = self.threads.pool_with(sequence.memory_per_thread(*range.end()), 0)?;
         let mut calculator = Calculator::new(&control, self.on.device.clone());
         for n in range {
             let watch = Watch { label: format!("{}, n = {n}", sequence.id), ..Watch::default() };

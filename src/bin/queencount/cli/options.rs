@@ -1,13 +1,12 @@
 //! The flags that mean the same in several subcommands.
 
-use super::{note, sizes};
+use super::{sizes, warn};
 use crate::files;
 use crate::input::board;
-use crate::machine::{self, MemoryLimit};
-use crate::render::units;
+use crate::timing::cores;
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
-use queencount::{Board, Device, Engine, Job, Kernel, Rules, Square, Turn};
+use queencount::{Board, Device, Engine, Job, Kernel, Rules, Square, Turn, memory};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::fmt::Display;
 use std::hash::{BuildHasher, RandomState};
@@ -69,35 +68,25 @@ pub struct Threads {
 impl Threads {
     pub fn wanted(&self) -> Result<usize> {
         let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|text| text.parse().ok());
-        let threads =
-            self.threads.or(asked.filter(|&asked| asked > 0)).unwrap_or_else(machine::cores);
+        let threads = self.threads.or(asked.filter(|&asked| asked > 0)).unwrap_or_else(cores);
         let limit = sizes::MAX_THREADS;
         ensure!(threads <= limit, "RAYON_NUM_THREADS is over {limit}: lower it");
         Ok(threads)
     }
 
+    /// For searches that need next to no memory.
     pub fn pool(&self) -> Result<ThreadPool> {
-        start_threads(self.wanted()?)
+        self.pool_with(2_000_000, 0)
     }
 
-    /// As many of the threads as have room for the job.
     pub fn pool_for(&self, job: &Job) -> Result<ThreadPool> {
-        let (wanted, each) = (self.wanted()?, job.memory_per_thread());
-        // Asking the system would take a tenth of a count this small.
-        if wanted <= 4 && each <= 16_000_000 {
-            return start_threads(wanted);
-        }
-        let limit = MemoryLimit::tightest(each).filter(|limit| limit.threads(each) < wanted);
-        let Some(limit) = limit else { return start_threads(wanted) };
-        let shortage = format!(
-            "a thread may need {}, and {} allows {}",
-            units::megabytes(each),
-            limit.source,
-            units::megabytes(limit.bytes)
-        );
-        let threads = limit.threads(each);
-        ensure!(threads > 0, "{shortage}: give it more memory");
-        note(format_args!("warning: using {threads} of {wanted} threads: {shortage}"));
+        self.pool_with(job.memory_per_thread(), 0)
+    }
+
+    /// As many of the threads as have room, if each needs so many bytes and they share so many more.
+    pub fn pool_with(&self, each: u64, shared: u64) -> Result<ThreadPool> {
+        let (threads, shortage) = memory::threads_that_fit(self.wanted()?, each, shared)?;
+        shortage.inspect(|shortage| warn(shortage));
         start_threads(threads)
     }
 }

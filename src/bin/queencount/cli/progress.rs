@@ -11,6 +11,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 const TICK: Duration = Duration::from_millis(100);
+/// The seconds between two lines of progress, where there is no terminal for a bar.
+const LINE_EVERY: f64 = 60.0;
 const STEPS: u64 = 10_000;
 
 /// What a watcher says about a run.
@@ -62,7 +64,7 @@ impl Watch {
     }
 
     fn report(mut self, control: &Control, progress: impl Fn() -> f64, ended: &mpsc::Receiver<()>) {
-        let (start, mut bar) = (Instant::now(), None);
+        let (start, mut bar, mut next_line) = (Instant::now(), None, LINE_EVERY);
         while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
             if self.interrupted.load(Relaxed) {
                 control.cancel();
@@ -78,13 +80,21 @@ impl Watch {
                     self.label
                 ));
             }
+            let done = self.head_start + progress * (1.0 - self.head_start);
+            let left =
+                left.map_or(String::new(), |it| format!(", about {} left", units::rough_time(it)));
             if elapsed >= 1.0 && io::stderr().is_terminal() {
                 let bar = bar.get_or_insert_with(|| self.bar());
-                let done = self.head_start + progress * (1.0 - self.head_start);
                 bar.set_position((done * STEPS as f64) as u64);
-                bar.set_message(left.map_or(String::new(), |left| {
-                    format!(", about {} left", units::rough_time(left))
-                }));
+                bar.set_message(left);
+            } else if elapsed >= next_line {
+                next_line = elapsed + LINE_EVERY;
+                let share = units::share((done * 1e9) as usize, 1_000_000_000);
+                note(format_args!(
+                    "{}: {share} done in {}{left}",
+                    self.label,
+                    units::time(elapsed)
+                ));
             }
         }
         bar.inspect(ProgressBar::finish_and_clear);

@@ -4,7 +4,6 @@ use super::options::{Constraints, OnDevice, Threads, engine_parser, kernel_parse
 use super::report::Asked;
 use super::sizes;
 use crate::files;
-use crate::ledger::{Request, Shard};
 use anyhow::{Result, bail};
 use queencount::{Board, Counter, Engine, Job, Kernel, Scheme, Turn};
 use std::ops::RangeInclusive;
@@ -65,19 +64,7 @@ impl Question {
         Ok(Job::new(&self.counter(board)?, board)?)
     }
 
-    pub fn request<'a>(&self, board: &'a Board, shard: Option<Shard>) -> Result<Request<'a>> {
-        Ok(Request {
-            counter: self.counter(board)?,
-            board,
-            shard: shard.unwrap_or(Shard::WHOLE),
-            symmetry: !self.no_symmetry,
-            distinct: self.distinct || self.classes,
-            fixed_by: self.fixed_by,
-            names_scheme: self.scheme.is_some(),
-        })
-    }
-
-    fn counter(&self, board: &Board) -> Result<Counter> {
+    pub fn counter(&self, board: &Board) -> Result<Counter> {
         let counter = Counter::new()
             .engine(self.engine)
             .kernel(self.kernel)

@@ -1,7 +1,6 @@
 //! How `count` and `merge` print a count.
 
 use super::print;
-use crate::machine;
 use crate::oeis::{Sequence, published};
 use crate::render::records::{Record, csv_lines, json_line, record};
 use crate::render::table::printable;
@@ -103,14 +102,14 @@ pub fn count_fields(board: &Board, count: &Count, asked: Asked) -> Record {
 
 /// The fields that name a job's devices, if it has any.
 pub fn device_fields(job: &Job) -> Record {
-    let names = machine::device_and_driver(job.devices());
-    names.map_or(Record::new(), |[device, driver]| record! { "device": device, "driver": driver })
+    let names = queencount::DeviceInfo::names(job.devices());
+    names.map_or(Record::new(), |(device, driver)| record! { "device": device, "driver": driver })
 }
 
 /// Its devices, or else its kernel.
 pub fn runs_on(job: &Job) -> String {
-    machine::device_and_driver(job.devices())
-        .map_or(job.kernel().to_string(), |[name, _]| printable(&name))
+    queencount::DeviceInfo::names(job.devices())
+        .map_or(job.kernel().to_string(), |(name, _)| printable(&name))
 }
 
 impl Printer {

@@ -45,18 +45,25 @@ pub fn threads(text: &str) -> Result<usize, String> {
     threads.ok_or(format!("give from 1 to {MAX_THREADS} threads, or leave the flag out to use all"))
 }
 
-/// Slurm's `hours:minutes:seconds`, or `days-hours:minutes:seconds`.
+/// Slurm's `hours:minutes:seconds`, or its `days-hours` with minutes and seconds if any.
 fn clock_seconds(text: &str) -> Option<f64> {
     let (days, clock) = text.split_once('-').unwrap_or(("0", text));
-    let parts: Vec<u32> = [days]
-        .into_iter()
-        .chain(clock.split(':'))
-        .map(str::parse)
-        .collect::<Result<_, _>>()
-        .ok()?;
-    let units = [86_400.0, 3600.0, 60.0, 1.0];
-    (parts.len() == units.len())
-        .then(|| parts.into_iter().zip(units).map(|(part, unit)| f64::from(part) * unit).sum())
+    let parts = [days].into_iter().chain(clock.split(':')).map(|part| part.parse().ok());
+    let (parts, units): (Vec<u32>, _) =
+        (parts.collect::<Option<_>>()?, [86_400.0, 3600.0, 60.0, 1.0]);
+    let fits = parts.len() == units.len() || text.contains('-') && parts.len() < units.len();
+    fits.then(|| parts.into_iter().zip(units).map(|(part, unit)| f64::from(part) * unit).sum())
+}
+
+/// A job's time limit. A bare number is minutes to Slurm, and seconds to other flags.
+pub fn time_limit(text: &str) -> Result<Duration, String> {
+    match text.trim().parse::<f64>() {
+        Ok(_) => Err(format!(
+            "give a unit, such as {0}m or {0}s: Slurm reads a bare number as minutes",
+            text.trim()
+        )),
+        Err(_) => duration(text),
+    }
 }
 
 /// `30s`, `2m`, `1h 30m`, `1-12:00:00`, or bare seconds.
@@ -97,7 +104,8 @@ mod tests {
     fn a_time_limit_reads_as_slurm_writes_it() {
         assert_eq!(duration("1-12:00:30"), duration("36h 30s"));
         assert_eq!(duration("24:00:00"), duration("1day"));
-        assert!(duration("12:00").is_err());
+        assert_eq!(["2-00", "1-12:00"].map(time_limit), ["48h", "36h"].map(duration));
+        assert!(time_limit("12:00").is_err() && time_limit("60").is_err());
     }
 
     #[test]

@@ -6,7 +6,7 @@ use super::sizes;
 use crate::failure::fail_check;
 use crate::render::solutions::{self, Format};
 use anyhow::Result;
-use queencount::{Control, Rules, Solution, solve, solve_from_seed};
+use queencount::{Control, Rules, Solution, memory, solve, solve_from_seed};
 use std::io;
 
 #[derive(clap::Args)]
@@ -41,6 +41,9 @@ impl Args {
         };
         let (solution, board) = if let Some(size) = self.size.filter(|_| is_classic) {
             self.format.check_size(size)?;
+            if size <= Solution::MAX_SIZE {
+                memory::threads_that_fit(1, 0, memory::for_solution(size))?;
+            }
             (of_empty_board(size)?, None)
         } else {
             let board = self.constraints.board(self.size)?;

@@ -86,7 +86,10 @@ impl Args {
             sequence.range(self.min_n, self.max_n.map(|n| n.max(sequence.offset)))
         };
         let ranges: Vec<_> = sequences.iter().map(range).collect::<Result<_>>()?;
-        let (pool, control) = (self.threads.pool()?, Control::new());
+        let needs =
+            sequences.iter().zip(&ranges).map(|(it, range)| it.memory_per_thread(*range.end()));
+        let (pool, control) =
+            (self.threads.pool_with(needs.max().unwrap_or(0), 0)?, Control::new());
         let (mut calculator, mut failures) = (Calculator::new(&control, self.on.device.clone()), 0);
         for (sequence, range) in sequences.iter().zip(ranges) {
             let watch =

@@ -9,7 +9,7 @@ pub mod verify;
 pub use terms::Calculator;
 
 use anyhow::{Result, anyhow, ensure};
-use queencount::Device;
+use queencount::{Board, Counter, Device, Engine, Job, Turn};
 use std::ops::RangeInclusive;
 
 /// How the terms for each n are laid out.
@@ -83,6 +83,17 @@ impl Sequence {
             false => "`queencount oeis` lists them",
         };
         found.ok_or_else(|| anyhow!("it is not a sequence that queencount computes: {mend}"))
+    }
+
+    /// The bytes that each thread may need for the terms up to n.
+    pub fn memory_per_thread(&self, n: usize) -> u64 {
+        let counter = match self.id {
+            "A032522" | "A260319" => Counter::new().fixed_by(Turn::Half),
+            id if id == "A059963" || ON_DEVICES.contains(&id) => Counter::new(),
+            _ => Counter::new().engine(Engine::Backtrack),
+        };
+        let job = Board::new(n).and_then(|board| Job::new(&counter, &board));
+        job.map_or(2_000_000, |job| job.memory_per_thread())
     }
 
     /// Whether the device can count its terms.

@@ -1,7 +1,7 @@
 //! Saved timings. Every later release must still read this format.
 
 use super::case::Case;
-use crate::{files, machine};
+use crate::files;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -41,8 +41,8 @@ impl Environment {
             version: env!("CARGO_PKG_VERSION").into(),
             compiler: env!("QUEENCOUNT_COMPILER").into(),
             profile: env!("QUEENCOUNT_PROFILE").into(),
-            processor: machine::processor(),
-            cores: machine::cores(),
+            processor: queencount::ledger::Origin::this_processor(),
+            cores: crate::timing::cores(),
             system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
         }
     }

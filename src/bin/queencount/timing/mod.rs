@@ -14,3 +14,7 @@ mod rival;
 pub mod statistics;
 
 pub use rival::Rival;
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use queencount::Solution;
+use std::sync::LazyLock;
 
 /// The items that a layout reads. Only layouts of one kind can disagree.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,4 +64,15 @@ pub fn counts_up(numbers: &[u32]) -> bool {
     numbers.len() > 3
         && numbers[0] <= 1
         && (numbers[0]..).zip(numbers).all(|(next, &own)| own == next)
+}
+
+/// Refuses before something of so many bytes is made, if this process may not have them.
+pub fn check_memory(bytes: usize) -> Result<()> {
+    static AVAILABLE: LazyLock<u64> = LazyLock::new(queencount::memory::available);
+    ensure!(
+        bytes < 1 << 22 || bytes as u64 <= *AVAILABLE,
+        "it may need over {} MB, which is all that this process may have: give it more memory",
+        *AVAILABLE / 1_000_000
+    );
+    Ok(())
 }

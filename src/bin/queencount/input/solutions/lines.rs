@@ -1,6 +1,6 @@
 //! Cutting a file into lines, and taking off their labels, headings and indices.
 
-use super::item::{Item, counts_up};
+use super::item::{Item, check_memory, counts_up};
 use super::lists;
 use super::words::{data, data_or_words, is_plain_words, number};
 use crate::files::excerpt;
@@ -10,6 +10,8 @@ use std::collections::HashMap;
 use std::io::{BufRead, Read};
 
 const MAX_LINE: usize = 128 << 20;
+/// How many times its bytes a line may need, while each layout reads it.
+const LINE_FACTOR: usize = 8;
 const MAX_IDLE_LINES: usize = 100_000;
 
 struct Line {
@@ -44,8 +46,15 @@ impl<R: BufRead> Lines<R> {
     fn physical(&mut self) -> Result<Option<Line>> {
         let first = self.read + 1;
         while self.ahead.is_none() {
-            let (number, mut line) = (self.read + 1, String::new());
-            if self.input.by_ref().take(MAX_LINE as u64 + 1).read_line(&mut line)? == 0 {
+            let (number, mut line) = (self.read + 1, Vec::new());
+            // A long line is read in steps, since its items take many times its bytes.
+            while self.input.by_ref().take(1 << 20).read_until(b'\n', &mut line)? == 1 << 20
+                && !line.ends_with(b"\n")
+                && line.len() <= MAX_LINE
+            {
+                check_memory(LINE_FACTOR * line.len()).with_context(|| format!("line {number}"))?;
+            }
+            if line.is_empty() {
                 break;
             }
             self.read = number;
@@ -57,7 +66,8 @@ impl<R: BufRead> Lines<R> {
                 number - self.last_data <= MAX_IDLE_LINES,
                 "line {number}: no solution in {MAX_IDLE_LINES} lines"
             );
-            let text = text::plain(&line).with_context(|| format!("line {number}"))?;
+            let text = text::plain(&String::from_utf8_lossy(&line))
+                .with_context(|| format!("line {number}"))?;
             let is_only = |marks: &str| text.trim().chars().all(|mark| marks.contains(mark));
             if !text::is_rule(&text) && ![",; \t\"", "*", "#", "_", "~"].into_iter().any(is_only) {
                 return Ok(Some(Line { number, text, follows_gap: number > first }));
@@ -90,6 +100,7 @@ impl<R: BufRead> Lines<R> {
             }
             depth += opened(&next.text);
             self.last_data = self.read;
+            check_memory(LINE_FACTOR * text.len()).with_context(|| format!("line {number}"))?;
             ensure!(
                 text.len() <= MAX_LINE,
                 "line {number} is over 128 MiB: give one solution a line"

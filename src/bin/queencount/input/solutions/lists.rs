@@ -2,7 +2,7 @@
 //!
 //! Each innermost list becomes an item, as if it had a line of its own.
 
-use super::item::{Item, check_length};
+use super::item::{Item, check_length, check_memory};
 use super::words::{data, data_or_words, is_plain_words, number};
 use crate::files::excerpt;
 use crate::input::text::pattern;
@@ -61,6 +61,7 @@ pub fn items(line: &str) -> Result<Option<Vec<Item>>> {
         list.len() <= MAX_NESTED,
         "nested lists may have up to 16 MiB: give one solution a line"
     );
+    check_memory(60 * list.len())?;
     let value = serde_json::from_str(list).or_else(|error| {
         let loose = (!list.contains("\":")).then(|| serde_json::from_str(&as_json(list)).ok());
         loose.flatten().ok_or(error)

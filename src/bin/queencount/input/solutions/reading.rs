@@ -1,6 +1,6 @@
 //! A file as one layout reads it, with the verdict on its solutions.
 
-use super::item::Item;
+use super::item::{Item, check_memory};
 use super::layouts::{Claim, Layout, Reader};
 use anyhow::{Result, ensure};
 use queencount::{Error, Rules, Solution};
@@ -59,6 +59,8 @@ impl Reading {
                 self.claims <= MAX_SOLUTIONS,
                 "there are over {MAX_SOLUTIONS} solutions: check them in parts"
             );
+            // A table of hashes doubles as it grows, and two layouts may each have one.
+            check_memory(150 * self.seen.len())?;
             if let Err(message) = self.judge(claim, declared_size) {
                 self.fault.get_or_insert(Fault { line: self.last_line, message });
             }

@@ -1,8 +1,8 @@
 //! Reading a ledger, and leaving out what is torn or damaged.
 
-use super::format::MAGIC;
-use super::{Entry, Header, Ledger, Source};
-use anyhow::{Context, Result, ensure};
+use super::fail::{Result, Within, ensure};
+use super::header::MAGIC;
+use super::{Entry, Ledger, Source, Spec};
 use sha2::{Digest, Sha256};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
@@ -24,41 +24,54 @@ pub(super) enum Ending {
 }
 
 /// The next line, or as much of it as a sound one could have.
-fn next_line(input: &mut impl BufRead) -> Result<Vec<u8>> {
-    let mut line = Vec::new();
-    input.take(MAX_LINE).read_until(b'\n', &mut line)?;
-    Ok(line)
+fn next_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> Result<()> {
+    line.clear();
+    input.take(MAX_LINE).read_until(b'\n', line)?;
+    Ok(())
 }
 
-fn text(line: &[u8]) -> String {
-    String::from_utf8_lossy(line).trim_start_matches('\u{feff}').trim().into()
+fn text(line: &[u8]) -> &str {
+    str::from_utf8(line).unwrap_or("\u{fffd}").trim_start_matches('\u{feff}').trim()
 }
 
 /// The first line of a file, if it can be read. Opening the ledger reports what went wrong.
 pub(super) fn first_line(path: &Path) -> Option<String> {
     let file = path.is_file().then(|| File::open(path).ok())??;
-    Some(text(&next_line(&mut BufReader::new(file)).ok()?))
+    let mut line = Vec::new();
+    next_line(&mut BufReader::new(file), &mut line).ok()?;
+    Some(text(&line).into())
+}
+
+/// Whether a file has no more than the start of a header, as a run that died at once leaves it.
+pub(super) fn is_unbegun(path: &Path) -> bool {
+    let is_cut = |line: String| {
+        let is_all = path.metadata().is_ok_and(|about| about.len() == line.len() as u64);
+        is_all
+            && (MAGIC.starts_with(&line) || line.starts_with(MAGIC) && Spec::parse(&line).is_err())
+    };
+    first_line(path).is_some_and(is_cut)
 }
 
 impl Ledger {
+    /// Reads one file, leaving out what is torn or damaged.
     pub fn read(path: &Path) -> Result<Self> {
-        let name = path.display().to_string();
-        let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
-        Ok(Self::parse(BufReader::new(file), &name).context(name)?.0)
+        let file = File::open(path).within(format_args!("cannot open {}", path.display()))?;
+        Ok(Self::parse(BufReader::new(file), path).within(path.display())?.0)
     }
 
-    pub(super) fn parse(mut input: impl BufRead, name: &str) -> Result<(Self, Ending)> {
-        let mut line = next_line(&mut input)?;
+    pub(super) fn parse(mut input: impl BufRead, path: &Path) -> Result<(Self, Ending)> {
+        let (name, mut line, mut origins) = (path.display(), Vec::new(), Vec::new());
+        next_line(&mut input, &mut line)?;
         ensure!(!line.is_empty(), "it is empty: run its count, or leave it out");
-        let mut ledger = Self::new(Header::parse(&text(&line))?);
-        let (spec, seed) = (ledger.header.spec.clone(), ledger.header.spec.seed());
+        let (spec, shard) = Spec::parse(text(&line))?;
+        let (mut ledger, seed) = (Self::new(spec.clone(), shard), spec.seed());
         let (mut number, mut damage, mut unfinished) = (1, 0, 0);
         let mut ending = if line.ends_with(b"\n") { Ending::Clean } else { Ending::NeedsNewline };
         let mut hasher = Sha256::new();
         loop {
             hasher.update(&line);
             number += usize::from(ending == Ending::Clean);
-            line = next_line(&mut input)?;
+            next_line(&mut input, &mut line)?;
             if line.is_empty() {
                 break;
             }
@@ -67,13 +80,14 @@ impl Ledger {
                 "line {number}: it has far more lines than its job has chunks"
             );
             let (text, whole) = (text(&line), line.ends_with(b"\n"));
-            let entry = Entry::parse(&text, seed).filter(|entry| entry.chunk < spec.chunks);
+            let entry =
+                Entry::parse(text, seed, &mut origins).filter(|entry| entry.chunk < spec.chunks);
             // Joining one job's files end to end repeats the header.
-            let is_header = text.starts_with(MAGIC)
-                && Header::parse(&text).is_ok_and(|header| header.spec == spec);
+            let is_header =
+                text.starts_with(MAGIC) && Spec::parse(text).is_ok_and(|header| header.0 == spec);
             let is_sound = unfinished == 0 && (entry.is_some() || is_header || text.is_empty());
             if let Some(entry) = entry.filter(|_| is_sound) {
-                ledger.add(entry).with_context(|| format!("line {number}"))?;
+                ledger.add(entry).within(format_args!("line {number}"))?;
             } else {
                 damage += line.len();
                 ensure!(
@@ -96,16 +110,14 @@ impl Ledger {
             ledger.warn(format!("{name}: line {number}, the last, is torn, and is not counted"));
         }
         let sha256 = hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-        ledger.sources.push(Source { file: name.into(), sha256, shard: ledger.header.shard });
+        ledger.sources.push(Source { path: path.into(), sha256, shard });
         Ok((ledger, ending))
     }
 
     fn warn(&mut self, warning: String) {
         match self.warnings.len() {
-            ..MAX_WARNINGS => self.warnings.push(format!("warning: {warning}")),
-            MAX_WARNINGS => {
-                self.warnings.push("warning: further damaged lines are not listed".into())
-            }
+            ..MAX_WARNINGS => self.warnings.push(warning),
+            MAX_WARNINGS => self.warnings.push("further damaged lines are not listed".into()),
             _ => {}
         }
     }

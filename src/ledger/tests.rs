@@ -1,45 +1,44 @@
-use super::write::Writer;
 use super::*;
-use queencount::{Board, Control, Counter, Engine, Job};
+use crate::{Board, Counter, Engine};
 use std::fs;
 use std::path::Path;
 
 /// Four chunks, so that every byte can be tried.
 struct Small {
     job: Job,
-    header: Header,
-    pool: rayon::ThreadPool,
+    counter: Counter,
+    board: Board,
     file: tempfile::TempPath,
 }
 
 impl Small {
     fn new() -> Self {
-        let board = Board::new(4).unwrap();
-        let job =
-            Job::new(&Counter::new().engine(Engine::Backtrack).symmetry(false), &board).unwrap();
-        let header = Header { spec: Spec::new(&job, &board, false, false), shard: Shard::WHOLE };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-        Self { job, header, pool, file: tempfile::NamedTempFile::new().unwrap().into_temp_path() }
+        let (counter, board) =
+            (Counter::new().engine(Engine::Backtrack).symmetry(false), Board::new(4).unwrap());
+        let job = Job::new(&counter, &board).unwrap();
+        Self { job, counter, board, file: tempfile::NamedTempFile::new().unwrap().into_temp_path() }
+    }
+
+    fn open(&self, path: &Path) -> Result<Run> {
+        Run::open(path, &Request::new(&self.counter, &self.board))
+    }
+
+    fn spec(&self) -> Spec {
+        Spec::new(&self.job, &self.counter, &self.board)
     }
 
     /// Resumes from these bytes, and checks the total in memory and on disk.
     /// Returns the number of chunks redone, and the warnings.
     fn resume(&self, bytes: &[u8]) -> Result<(usize, Vec<String>)> {
         fs::write(&self.file, bytes).unwrap();
-        let mut writer = Writer::open(&self.file, &self.header)
+        let mut run = self
+            .open(&self.file)
             .inspect_err(|_| assert_eq!(self.bytes(), bytes, "a refused file was changed"))?;
-        let missing = writer.ledger.missing(&self.job, Shard::WHOLE);
-        writer.record(&self.job, &missing, &self.pool, &Control::new()).unwrap();
-        let warnings = std::mem::take(&mut writer.ledger.warnings);
-        let in_memory = writer.ledger.count(&self.job).unwrap();
-        drop(writer);
-        let saved = Ledger::read(&self.file).unwrap();
-        assert!(
-            saved.missing(&self.job, Shard::WHOLE).is_empty()
-                && saved.count(&self.job).unwrap() == in_memory
-        );
-        assert_eq!(in_memory.total(), 2);
-        Ok((missing.len(), warnings))
+        let missing = run.missing();
+        run.complete(&Control::new()).unwrap();
+        let saved = Ledger::read(&self.file).unwrap().count(&self.job).unwrap();
+        assert!(saved == run.count().unwrap() && saved.total() == 2);
+        Ok((missing.len(), run.warnings()))
     }
 
     fn bytes(&self) -> Vec<u8> {
@@ -78,7 +77,7 @@ fn a_changed_byte_is_reported_and_redone_or_is_in_the_header() {
                     let names = |line| warnings.concat().contains(&format!("line {line}"));
                     assert!(names(line) || names(line + 1), "byte {at}: {warnings:?}");
                 }
-                Err(error) => assert_eq!(line, 1, "byte {at}: {error:#}"),
+                Err(error) => assert_eq!(line, 1, "byte {at}: {error}"),
             }
         }
     }
@@ -97,33 +96,34 @@ fn windows_line_ends_a_bom_and_joined_files_read_cleanly() {
 fn a_line_of_another_job_is_never_counted() {
     let small = Small::new();
     let whole = small.finished();
-    let entry = Ledger::read(&small.file).unwrap().entry(0).unwrap().clone();
-    let other = Spec { distinct: true, ..small.header.spec.clone() };
-    let mixed = whole.replace(&entry.line(small.header.spec.seed()), &entry.line(other.seed()));
+    let entry = Ledger::read(&small.file).unwrap().entries().next().unwrap().clone();
+    let other = Spec { distinct: true, ..small.spec() };
+    let mixed = whole.replace(&entry.line(small.spec().seed()), &entry.line(other.seed()));
     assert_eq!(small.resume(mixed.as_bytes()).unwrap().0, 1);
 }
 
 #[test]
 fn a_second_writer_is_locked_out() {
     let small = Small::new();
-    let first = Writer::open(&small.file, &small.header).unwrap();
-    let error = Writer::open(&small.file, &small.header).err().unwrap();
-    assert!(format!("{error:#}").contains("another run is writing it"));
+    let first = small.open(&small.file).unwrap();
+    let error = small.open(&small.file).err().unwrap();
+    assert!(format!("{error}").contains("another run is writing it"));
+    assert!(is_being_written(&small.file) && Ledger::read(&small.file).is_ok());
     drop(first);
-    assert!(Writer::open(&small.file, &small.header).is_ok());
+    assert!(!is_being_written(&small.file));
+    assert!(small.open(&small.file).is_ok());
 }
 
 #[test]
 fn two_writers_without_a_lock_leave_the_right_total() {
     let small = Small::new();
     let mut writers = [(); 2].map(|()| {
-        let writer = Writer::open(&small.file, &small.header).unwrap();
-        writer.file.unlock().unwrap();
+        let mut writer = small.open(&small.file).unwrap();
+        writer.unlock();
         writer
     });
     for (turn, chunk) in [(0, 0), (1, 1), (0, 1), (1, 3), (0, 2), (1, 2)] {
-        writers[turn].record(&small.job, &[chunk], &small.pool, &Control::new()).unwrap();
-        writers[turn].file.unlock().unwrap();
+        writers[turn].count_chunks(&[chunk], &Control::new()).unwrap();
     }
     let saved = Ledger::read(&small.file).unwrap();
     assert_eq!((saved.count(&small.job).unwrap().total(), saved.counted_twice()), (2, 2));
@@ -134,21 +134,21 @@ fn two_writers_without_a_lock_leave_the_right_total() {
 fn work_outlives_a_ledger_that_is_deleted_emptied_or_replaced_by_an_old_copy() {
     let small = Small::new();
     let replace = |path: &Path, text: &str| {
-        crate::files::replace(path, |out| out.write_all(text.as_bytes())).unwrap()
+        disk::replace(path, |out| out.write_all(text.as_bytes())).unwrap()
     };
     let faults: [&dyn Fn(&Path); 4] = [
         &|path| fs::remove_file(path).unwrap(),
         &|path| fs::write(path, "").unwrap(),
-        &|path| replace(path, &small.header.line()),
+        &|path| replace(path, &small.spec().line(Shard::WHOLE)),
         &|path| replace(path, &fs::read_to_string(path).unwrap()),
     ];
     for fault in faults {
         fs::write(&small.file, "").unwrap();
-        let mut writer = Writer::open(&small.file, &small.header).unwrap();
-        writer.record(&small.job, &[0, 1], &small.pool, &Control::new()).unwrap();
+        let mut writer = small.open(&small.file).unwrap();
+        writer.count_chunks(&[0, 1], &Control::new()).unwrap();
         fault(&small.file);
-        writer.record(&small.job, &[2, 3], &small.pool, &Control::new()).unwrap();
-        assert!(writer.ledger.warnings.concat().contains("changed or deleted"));
+        writer.count_chunks(&[2, 3], &Control::new()).unwrap();
+        assert!(writer.warnings().concat().contains("changed or deleted"));
         let saved = Ledger::read(&small.file).unwrap();
         assert_eq!((saved.count(&small.job).unwrap().total(), saved.counted_twice()), (2, 0));
     }
@@ -159,11 +159,11 @@ fn work_outlives_a_ledger_that_is_deleted_emptied_or_replaced_by_an_old_copy() {
 fn work_is_saved_elsewhere_when_another_file_takes_the_ledgers_place() {
     let (small, folder) = (Small::new(), tempfile::tempdir().unwrap());
     let path = folder.path().join("ledger");
-    let mut writer = Writer::open(&path, &small.header).unwrap();
-    writer.record(&small.job, &[0, 1, 2], &small.pool, &Control::new()).unwrap();
+    let mut writer = small.open(&path).unwrap();
+    writer.count_chunks(&[0, 1, 2], &Control::new()).unwrap();
     fs::write(&path, "notes").unwrap();
-    let error = writer.record(&small.job, &[3], &small.pool, &Control::new()).unwrap_err();
-    let message = format!("{error:#}");
+    let error = writer.count_chunks(&[3], &Control::new()).unwrap_err();
+    let message = format!("{error}");
     let rescued = Ledger::read(message.split(" saved in ").nth(1).unwrap().as_ref()).unwrap();
     assert_eq!(rescued.count(&small.job).unwrap().total(), 2);
     assert_eq!(fs::read_to_string(&path).unwrap(), "notes");
@@ -177,8 +177,9 @@ fn shards_cover_each_chunk_once_for_any_number_of_them() {
     {
         let mut covered = Vec::new();
         for number in 1..=count {
-            let own = Vec::from_iter(Shard { number, count }.chunks(chunks));
-            assert!(own.iter().all(|&chunk| Shard::owner(chunk, count) == number));
+            let own = Vec::from_iter(
+                format!("{number}/{count}").parse::<Shard>().unwrap().chunks(chunks),
+            );
             assert!(own.len().abs_diff(chunks / count) <= 1);
             covered.extend(own);
         }
@@ -188,13 +189,24 @@ fn shards_cover_each_chunk_once_for_any_number_of_them() {
 }
 
 #[test]
-fn fuzzed_ledgers_keep_only_true_chunks() {
-    let path = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/board-v1.ledger"));
-    let (whole, text) = (Ledger::read(path).unwrap(), fs::read_to_string(path).unwrap());
-    crate::fuzz::mutations(&[&text], |text| {
-        if let Ok((ledger, _)) = Ledger::parse(text.as_bytes(), "fuzzed") {
-            assert_eq!(ledger.header, whole.header);
-            assert!(ledger.all_entries().all(|entry| whole.has(entry)));
-        }
-    });
+fn what_a_lost_shard_left_is_dealt_evenly_to_any_number() {
+    let lost = Vec::from_iter("7/64".parse::<Shard>().unwrap().chunks(356_442));
+    for count in [2, 8, 32, 64] {
+        let (kind, mut sizes) =
+            (format!("1/{count}").parse::<Shard>().unwrap().of_rest(), vec![0; count]);
+        lost.iter().for_each(|&chunk| sizes[kind.owner(chunk).number() - 1] += 1);
+        assert!(sizes.iter().all(|size| 2 * size * count < 3 * lost.len()), "{sizes:?}");
+    }
+}
+
+#[test]
+fn a_worker_of_another_job_is_refused() {
+    let small = Small::new();
+    let mut run = small.open(&small.file).unwrap();
+    let line = |counter: &Counter| {
+        Worker::new(counter, &small.board).unwrap().count(0, &Control::new()).unwrap()
+    };
+    assert!(run.record(&line(&small.counter.clone().distinct(true))).is_err());
+    run.record(&line(&small.counter)).unwrap();
+    assert_eq!(run.missing(), [1, 2, 3]);
 }

@@ -1,0 +1,91 @@
+//! Joining the ledgers of one job, and saving the whole.
+
+use super::disk::{self, Lock};
+use super::fail::{Result, Within, bail, ensure};
+use super::read::is_unbegun;
+use super::{Ledger, Shard};
+use rayon::prelude::*;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+impl Ledger {
+    /// Reads each file by itself. One that its run never began is left out, with a warning.
+    pub fn read_each(paths: &[PathBuf]) -> Result<Vec<Self>> {
+        let (unbegun, begun): (Vec<&PathBuf>, Vec<_>) = paths.iter().partition(|it| is_unbegun(it));
+        let all = begun.par_iter().map(|path| Self::read(path)).collect::<Vec<_>>();
+        let mut all = all.into_iter().collect::<Result<Vec<_>>>()?;
+        let Some(first) = all.first_mut() else {
+            bail!("every ledger is empty: run the count first")
+        };
+        first
+            .warnings
+            .extend(unbegun.iter().map(|it| format!("{} is empty, and is left out", it.display())));
+        Ok(all)
+    }
+
+    /// Joins ledgers of one job, at least one. They may overlap, and be cut into different shards.
+    pub fn merged(all: Vec<Self>) -> Result<Self> {
+        let mut all = all.into_iter();
+        let Some(mut merged) = all.next() else { bail!("there is no ledger: name one") };
+        all.try_for_each(|other| merged.absorb(other))?;
+        Ok(merged)
+    }
+
+    pub(super) fn absorb(&mut self, other: Self) -> Result<()> {
+        let path = other.sources.first().map(|source| source.path.clone()).unwrap_or_default();
+        self.try_absorb(other).within(path.display())
+    }
+
+    fn try_absorb(&mut self, other: Self) -> Result<()> {
+        let (ours, theirs) = (&self.spec, &other.spec);
+        if ours.differs_only_in_scheme(theirs) {
+            let (own, other) = (ours.scheme.escape_debug(), theirs.scheme.escape_debug());
+            bail!(
+                "it is another job's ledger: it has scheme={other}, not scheme={own}; merge the \
+                 ledgers of one scheme, and count their missing shards anew with --scheme {own} \
+                 or --scheme {other} to match; `queencount confirm` compares two whole counts"
+            );
+        }
+        ensure!(ours == theirs, "it is another job's ledger: {}", theirs.differences(ours));
+        self.warnings.extend(other.warnings);
+        self.sources.extend(other.sources);
+        other.entries.into_values().flatten().try_for_each(|entry| self.add(entry))
+    }
+
+    /// Writes all its records as the ledger of the whole job. What `path` held of that job is kept.
+    pub fn save_merged(&mut self, path: &Path) -> Result<()> {
+        let name = path.display();
+        ensure!(!path.exists() || path.is_file(), "{name} is not a plain file: name one to write");
+        let _lock = Lock::take(path, &mut self.warnings).within(&name)?;
+        if path.metadata().is_ok_and(|about| about.len() > 0) {
+            let mut old = Self::read(path)?;
+            let shard = old.shard;
+            ensure!(
+                shard == Shard::WHOLE,
+                "{name} is the ledger of shard {shard}: name another output"
+            );
+            old.sources.retain(|own| self.sources.iter().all(|known| known.sha256 != own.sha256));
+            self.try_absorb(old).within(&name)?;
+        }
+        disk::replace(path, |out| self.write_all(Shard::WHOLE, out))
+            .within(format_args!("cannot write {name}"))
+    }
+
+    pub(super) fn write_all(&self, shard: Shard, out: &mut dyn Write) -> io::Result<()> {
+        let seed = self.spec.seed();
+        out.write_all(self.spec.line(shard).as_bytes())?;
+        self.entries().try_for_each(|entry| out.write_all(entry.line(seed).as_bytes()))
+    }
+
+    /// Fails unless it is the ledger that a run wants.
+    pub(super) fn check_is(&self, spec: &super::Spec, wanted: Shard) -> Result<()> {
+        self.spec.check_is(spec)?;
+        let (shard, with) = (self.shard, if self.shard.is_of_rest { "with" } else { "without" });
+        ensure!(
+            shard.to_string() == wanted.to_string(),
+            "it is the ledger of shard {shard}: give --shard {shard}, or name another file"
+        );
+        ensure!(shard == wanted, "it was begun {with} --done: resume it so, or name another file");
+        Ok(())
+    }
+}
