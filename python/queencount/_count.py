@@ -54,7 +54,8 @@ def count(
     if ledger is None and executor is None:
         return job._count(threads, progress)
     if executor is not None and device.lower() != "cpu" and scheme is None:
-        job = Job(board, **options | {"scheme": _split_scheme(job, ledger)})
+        options["scheme"] = _split_scheme(job, ledger)
+        job = Job(board, **options)
     with ExitStack() as stack:
         if ledger is None:
             ledger = os.path.join(stack.enter_context(tempfile.TemporaryDirectory()), "ledger")
@@ -71,8 +72,8 @@ def count(
             options |= {"place": list(place), "block": list(block), "scheme": run.scheme()}
             plain_board = board if isinstance(board, str) else int(board)
             order = json.dumps(options | {"board": plain_board, "device": device})
-            submit = functools.partial(executor.submit, _count_chunk, order, worker_threads)
-            _spread(run, missing, submit, in_flight, report)
+            task = functools.partial(_count_chunk, order, worker_threads)
+            _spread(run, missing, lambda chunk: executor.submit(task, chunk), in_flight, report)
             report(1)
         return run.count()
 

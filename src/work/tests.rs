@@ -86,7 +86,7 @@ fn a_sample_charges_the_time_of_each_piece_that_it_skips() {
     let (control, sampler) = (Control::new(), Sampler::new(0));
     Work::begin(&control, Mode::Sampled(&sampler)).sum(5, |_, work| {
         work.sum(10, |_, _| {
-            std::thread::sleep(Duration::from_millis(1));
+            busy_for(Duration::from_millis(1));
             0
         })
     });
@@ -103,4 +103,9 @@ fn a_trace_forks_only_where_pieces_may_run_side_by_side() {
     };
     assert_eq!(branches.len(), 7);
     assert!(branches.iter().all(|steps| matches!(steps[..], [Step::Busy(_)])));
+}
+
+fn busy_for(time: std::time::Duration) {
+    let start = cpu_time::ThreadTime::now();
+    while start.elapsed() < time {}
 }
