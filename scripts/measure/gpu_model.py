@@ -11,7 +11,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import ROOT, publish, table
+from harness import ROOT, publish, record, table
 
 KERNELS = ["list_keys", "fill", "weigh"]
 DEFINES = ["-DROUND=16", "-DMAX_TURNS=4194304u", "-DMAX_KEYS=4194304u", "-DSPARE_CELLS=70"]
@@ -59,10 +59,10 @@ def compiled() -> dict[str, Code]:
     return codes
 
 
-def sampled(size: int, chunks: int, rows: int, timed: int) -> list[Work]:
-    test = "test --release --lib print_work -- --ignored --nocapture".split()
+def sampled(size: int, chunks: int, rows: int) -> list[Work]:
+    test = "test --lib print_work -- --ignored --nocapture".split()
     command = ["cargo", test[0], "--manifest-path", str(ROOT / "Cargo.toml"), *test[1:]]
-    printed = output(*command, GPU_WORK=f"{size} {chunks} {rows} {timed}")
+    printed = output(*command, GPU_WORK=f"{size} {chunks} {rows}")
     return [json.loads(line) for line in re.findall(r"^WORK (.*)", printed, re.M)]
 
 
@@ -101,16 +101,16 @@ def gpu_model() -> None:
     publish("gpu-kernels", table(header, kernels))
 
     rows = []
-    for size, chunks, timed in [(24, 30, 0), (25, 30, 0), (26, 30, 5), (28, 90, 0)]:
-        works = sampled(size, chunks, 2, timed)
+    for size, chunks in [(24, 20), (26, 20), (28, 40)]:
+        works = sampled(size, chunks, 1)
         parts = [instructions(work, codes) for work in works]
         sums = [sum(part) for part in parts]
         mean, error = statistics.mean(sums), 2 * statistics.stdev(sums) / len(sums) ** 0.5
         searching = sum(part[0] for part in parts) / sum(sums)
         turns = 16 * sum(total(works, name) for name in ROUNDS)
         large = total(works, "guessed_nodes_in_large_launches") / total(works, "guessed_nodes")
-        both = [work for work in works if "cpu_seconds" in work]
-        host = f"{total(both, 'host_seconds') / total(both, 'cpu_seconds'):.2%}" if both else ""
+        on_cpu = 3600 * record(f"estimate {size} --budget 10s --seed 1")["core_hours"]
+        host = f"{total(works, 'host_seconds') / chunks * works[0]['chunks'] / on_cpu:.2%}"
         shares = [searching, total(works, "busy_turns") / turns, large]
         figures = [f"{mean:.1e} ± {error / mean:.0%}", *(f"{share:.1%}" for share in shares)]
         rows.append([size, chunks, *figures, host])

@@ -130,7 +130,10 @@ impl Job {
             (Engine::Backtrack, _) => 2,
             (_, size) => split::memory::per_thread(size).div_ceil(16_000_000).max(1) * 16,
         };
-        megabytes * 1_000_000
+        // A thread that feeds a device also holds a part's links.
+        let links =
+            if self.devices().is_empty() || self.residue.queens_left() < 24 { 0 } else { 256 };
+        (megabytes + links) * 1_000_000
     }
 
     /// How many chunks it has. They are numbered from 0.
@@ -290,13 +293,13 @@ impl Job {
     ) -> Result<Subtotal, Error> {
         let zero = Subtotal { source: Some((self.label, chunk)), ..Subtotal::ZERO };
         Ok(match (&self.half_turn, chunk.checked_sub(self.plan.chunks())) {
+            _ if self.proof_of_zero.is_some() => zero,
             (Some(_), Some(0)) => {
                 Subtotal { quarter_turn: self.quarter_turn(backend, work), ..zero }
             }
             (Some(plan), Some(part)) => {
                 Subtotal { half_turn: backend.thirds(plan, part - 1, work)? / 3, ..zero }
             }
-            _ if self.proof_of_zero.is_some() => zero,
             _ => {
                 match self.distinct.then(|| backend.census(&self.plan, chunk, &mut work)).flatten()
                 {

@@ -20,11 +20,11 @@ pub struct Weighed {
     pub rows: Rows,
     /// White's rows in the row sets that have this table. Unshared, there is one.
     pub row_sets: SmallVec<[Pattern; 4]>,
-    /// One for each of those, or for each two if all pair up.
+    /// The other color's table in each of those. If each comes twice, it is listed once.
     pub lights: SmallVec<[Rows; 4]>,
     /// The spread that the moment bound asks of the heavy color's columns.
     pub needed: i64,
-    /// Those of its group.
+    /// The weight of its [`RowGroup`], and the place of its column weights.
     row_weight: u32,
     pub column_weights: usize,
 }

@@ -51,7 +51,7 @@ impl<S: Simd> Driver<'_, S> {
         let heavy = lists(self.color, &heavy_rows, needed, purpose);
         let light = lists(self.color.other(), &light_rows, 0, Purpose::FillOrCredit);
 
-        let parts = terms.cut(0, terms.columns[0].len().div_ceil(self.limits.inner_sets));
+        let parts = terms.cut(INNER, terms.columns[INNER].len().div_ceil(self.limits.inner_sets));
         let keys = terms.board.typical_placements(self.color, INNER, tables[0][0].rows.inner);
         let joins = &Pool::new();
         work.sum(parts.len(), |part, work| {

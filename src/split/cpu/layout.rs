@@ -12,8 +12,7 @@ pub struct Panel {
     pub lanes: Vec<Set>,
     /// The greatest spread of the heavy color's columns in each lane.
     reach: Vec<i64>,
-    /// The number of its outer column sets.
-    pub rows: usize,
+    pub outer_sets: usize,
     /// The lanes of a tile.
     pub width: usize,
     /// Where its cells start in the layout.
@@ -30,7 +29,7 @@ impl Panel {
     }
 
     pub fn cells(&self, tile: usize) -> Range<usize> {
-        let size = self.rows * self.width;
+        let size = self.outer_sets * self.width;
         self.start + tile * size..self.start + (tile + 1) * size
     }
 }
@@ -49,7 +48,7 @@ impl Layout {
             let (lanes, all_d) = (std::mem::take(&mut inner[number]), &lists.sets[number]);
             let reach = terms.reach(lists.color, &lanes, all_d);
             let width = width(lanes.len());
-            let panel = Panel { lanes, reach, rows: all_d.len(), width, start: cells };
+            let panel = Panel { lanes, reach, outer_sets: all_d.len(), width, start: cells };
             cells = panel.cells(panel.tiles()).start;
             panel
         });

@@ -26,6 +26,7 @@ pub struct Half<'a> {
 pub struct Runs<'a, S: Simd> {
     pub driver: &'a Driver<'a, S>,
     pub terms: &'a Terms<'a>,
+    /// The color that is weighed. Counts by square give the light one its turn here too.
     pub heavy: Half<'a>,
     pub joins: &'a Pool<Join<S>>,
     pub control: &'a Control,
@@ -82,6 +83,7 @@ impl<S: Simd> Runs<'_, S> {
                 tables
                     .sort_by_key(|(_, source, wanted)| (source.prefix_rows, Reverse(wanted.len())));
                 let keys = &inner.tile(self.driver.simd, &panel.lanes[lanes.clone()], lists.tag);
+                // The widest table leads those with its prefixes that want nearly all its lanes.
                 let mut rest = &tables[..];
                 while let [(_, leader, all), ..] = rest {
                     let follows = rest.iter().take_while(|(_, source, own)| {

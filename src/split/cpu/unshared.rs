@@ -58,7 +58,7 @@ struct Light<'a, S: Simd> {
 impl<S: Simd> Scale for Light<'_, S> {
     fn weights(&mut self, table: usize, visit: &Visit) -> Option<(&Digits, Range<usize>)> {
         let (table, Runs { driver, terms, control, .. }) = (self.run[table], self.runs);
-        let (rows, source) = (visit.panel.rows, self.lists.source(table.lights[0]));
+        let (rows, source) = (visit.panel.outer_sets, self.lists.source(table.lights[0]));
         let (outer, renaming) = (self.lists.outer(source, 0), &source.renaming);
         let side = Side { outer, stage: Stage::ALL, renaming, control };
         let keys = &self.keys[&table.lights[0].inner][visit.tile];
@@ -89,13 +89,15 @@ impl<S: Simd> Scale for Light<'_, S> {
 
 /// One row set's value by plain search, which cannot tell it by square.
 fn recount<S: Simd>(terms: &Terms, runs: &Runs<S>) -> u128 {
-    let sum = || plain::sum(terms, Work::aside(runs.control));
-    match runs.driver.report {
-        Report::Nothing => return sum(),
-        Report::ByRowSet(listener) => listener(terms.groups[0].row_sets[0], sum()),
-        Report::BySquare(sums) => *lock(sums) = None,
+    if let Report::BySquare(sums) = runs.driver.report {
+        *lock(sums) = None;
+        return 0;
     }
-    0
+    let sum = plain::sum(terms, Work::aside(runs.control));
+    if let Report::ByRowSet(listener) = runs.driver.report {
+        listener(terms.groups[0].row_sets[0], sum);
+    }
+    sum
 }
 
 /// Column weights that can be read a whole vector at a time.

@@ -24,8 +24,10 @@
 #define TALLY_LISTING(turns)
 #endif
 
-// Step 0 of each script leads to itself, with no open column. The starts follow it.
-#define IDLE (16u << 16)
+// How a node names a step of its script: by a byte offset that counts from 16, since 0 is a leaf.
+#define STEP(number) (((number) + 1u) * 16 << 16)
+// Step 0 leads to itself, with no open column. The starts follow it.
+#define IDLE STEP(0)
 #define IS_LEAF(node) ((node).y < 0x10000u)
 
 // The words of `status`.
@@ -34,7 +36,7 @@
 
 // What all the work-groups of a launch have in common. `Shape` in pass.rs explains each field.
 typedef struct {
-    uint first_group, sets, slices, script_length, starts, reciprocal, stack_depth;
+    uint first_group, sets, shares, script_length, starts, reciprocal, stack_depth;
     uint is_direct, first_cell, cells, row_length, first_address, table_size, keys_room;
 } Shape;
 
@@ -42,8 +44,8 @@ typedef struct {
     uint run, first_set, end_set, first_light, end_light, weights;
 } Table;
 
-inline uint4 advance(uint4 node, uint column, __local const uint4 *script) {
-    uint4 step = *(__local const uint4 *)((__local const char *)(script - 1) + (node.y >> 16));
+static inline uint4 advance(uint4 node, uint column, __local const uint4 *script) {
+    uint4 step = *(__local const uint4 *)((__local const char *)script + ((node.y >> 16) - 16));
     node.y += column + step.w;
     node.z = rotate(node.z | column, step.x);
     node.w = rotate(node.w | column, step.y);
@@ -51,14 +53,14 @@ inline uint4 advance(uint4 node, uint column, __local const uint4 *script) {
     return node;
 }
 
-inline uint4 start(uint number, uint taken, uint2 key, __local const uint4 *script) {
+static inline uint4 start(uint number, uint taken, uint2 key, __local const uint4 *script) {
     uint4 node;
-    node.x = 0, node.y = IDLE * (2 + number) + taken, node.z = key.x, node.w = key.y;
+    node.x = 0, node.y = STEP(1 + number) + taken, node.z = key.x, node.w = key.y;
     return advance(node, 0, script);
 }
 
 // Takes the node's next column, and leaves the others on the stack.
-inline uint4 descend(uint4 node, __local uint4 **top, __local const uint4 *script) {
+static inline uint4 descend(uint4 node, __local uint4 **top, __local const uint4 *script) {
     uint column = node.x;
     node.x &= node.x - 1;
     column ^= node.x;
@@ -71,7 +73,7 @@ inline uint4 descend(uint4 node, __local uint4 **top, __local const uint4 *scrip
 
 // Counts a lane's placements on one column set, and stores them if there is a place. The lanes
 // take turns at the branches two rows down.
-inline uint list(uint set, __local const uint4 *script, __local uint4 *bottom, __global uint2 *out, uint *turns) {
+static inline uint list(uint set, __local const uint4 *script, __local uint4 *bottom, __global uint2 *out, uint *turns) {
     uint2 key;
     key.x = key.y = 0;
     uint4 node = start(0, ~set & 0xffff, key, script);
@@ -105,9 +107,9 @@ __kernel void list_keys(Shape shape, __global const uint4 *scripts, __global con
     uint before = atomic_add(&total, list(set, script, stack, 0, &turns));
     SYNC();
     if (!LANE) {
-        // Once the room is used up nobody adds to the counter, so it cannot wrap around.
-        uint size = min(total, MAX_KEYS), has_room = atomic_add(&status[KEYS_USED], 0u) < shape.keys_room;
-        first = has_room ? atomic_add(&status[KEYS_USED], size) : shape.keys_room;
+        // The counter cannot wrap around before some work-group has found no room.
+        uint size = min(total, MAX_KEYS);
+        first = atomic_add(&status[KEYS_USED], size);
         if (size == MAX_KEYS || first >= shape.keys_room || size > shape.keys_room - first) {
             total = 0;
             atomic_or(&status[OVERFLOWED], 1u);
@@ -134,8 +136,8 @@ typedef struct {
 
 #define PLACES (3 * 256 / 4)
 
-inline Row find_row(Shape shape, __local uint4 *room, __local uint *next_task) {
-    uint number = (shape.first_group + get_group_id(0)) / shape.slices;
+static inline Row find_row(Shape shape, __local uint4 *room, __local uint *next_task) {
+    uint number = (shape.first_group + get_group_id(0)) / shape.shares;
     Row row;
     row.table = number / shape.sets, row.set = number % shape.sets, row.next_task = next_task;
     row.places = (__local uint *)room;
@@ -145,21 +147,23 @@ inline Row find_row(Shape shape, __local uint4 *room, __local uint *next_task) {
     return row;
 }
 
-inline __local uint *find_cell(Row row, uint columns) {
+static inline __local uint *find_cell(Row row, uint columns) {
     uint low = ((__local uchar *)row.places)[columns & 0xff];
     return row.cells + low + ((__local ushort *)row.places)[128 + (columns >> 8)];
 }
 
-inline void load_row(Shape shape, Row row, __global const uint4 *script, __global const uint *places) {
+static inline void load_row(Shape shape, Row row, __global const uint4 *script, __global const uint *places,
+                            __global uint *status) {
     FOR_EACH(i, 0, shape.script_length) row.script[i] = script[i];
     FOR_EACH(i, 0, PLACES) row.places[i] = places[i];
     FOR_EACH(i, 0, shape.cells + SPARE_CELLS) row.cells[i] = 0;
-    if (!LANE) *row.next_task = 0;
+    // Once a part has overflowed its result is not used, so no task is taken.
+    if (!LANE) *row.next_task = atomic_or(&status[OVERFLOWED], 0u) << 30;
 }
 
 // Finds the matches of some keys. Each adds 1 to its cell, or else its cell to the lane's sum.
-inline ulong take_tasks(bool is_direct, bool weighs, Shape shape, Row row, __global const uint2 *keys,
-                        uint first_task, uint end_task, __global uint *status) {
+static inline ulong take_tasks(bool is_direct, bool weighs, Shape shape, Row row, __global const uint2 *keys,
+                               uint first_task, uint end_task, __global uint *status) {
     uint turns = 0;
     // Read from here it stays in a register, where an argument would be loaded at every turn.
     uint mask = row.places[0];
@@ -201,12 +205,12 @@ inline ulong take_tasks(bool is_direct, bool weighs, Shape shape, Row row, __glo
     return sum;
 }
 
-// A task is a key and a start. A row with many is cut into slices, a work-group each.
-inline ulong search(bool weighs, Shape shape, Row row, __global const uint2 *keys, uint key_count,
-                    __global uint *status) {
-    uint slice = (shape.first_group + get_group_id(0)) % shape.slices;
-    uint tasks = key_count * shape.starts, each = (tasks + shape.slices - 1) / shape.slices;
-    uint first = slice * each, end = min(tasks, first + each);
+// A task is a key and a start. A row with many is cut into shares, a work-group each.
+static inline ulong search(bool weighs, Shape shape, Row row, __global const uint2 *keys, uint key_count,
+                           __global uint *status) {
+    uint share = (shape.first_group + get_group_id(0)) % shape.shares;
+    uint tasks = key_count * shape.starts, each = (tasks + shape.shares - 1) / shape.shares;
+    uint first = share * each, end = min(tasks, first + each);
     ulong sum = shape.is_direct ? take_tasks(true, weighs, shape, row, keys, first, end, status)
                                 : take_tasks(false, weighs, shape, row, keys, first, end, status);
     SYNC();
@@ -222,7 +226,7 @@ __kernel void fill(Shape shape, __global const Table *tables, __global const uin
     Row row = find_row(shape, room, &next_task);
     Table table = tables[row.table];
     uint2 span = spans[table.run * shape.sets + row.set];
-    load_row(shape, row, scripts + row.table * shape.script_length, places);
+    load_row(shape, row, scripts + row.table * shape.script_length, places, status);
     SYNC();
     search(false, shape, row, keys + span.x, span.y, status);
     light += row.table * shape.table_size + shape.first_address + row.set * shape.row_length + shape.first_cell;
@@ -244,7 +248,7 @@ __kernel void weigh(Shape shape, __global const Table *tables, __global const ui
     Table table = tables[row.table];
     uint2 span = spans[table.run * shape.sets + row.set];
     bool is_wanted = table.first_set <= row.set && row.set < table.end_set && span.y;
-    load_row(shape, row, scripts + row.table * shape.script_length, places);
+    load_row(shape, row, scripts + row.table * shape.script_length, places, status);
     SYNC();
     FOR_EACH(i, link_starts[row.set], link_starts[row.set + is_wanted]) {
         uint2 link = links[i];

@@ -8,6 +8,7 @@ use super::pass::{Pass, Shape};
 use super::tuning::KEY_MARGIN;
 use crate::{Control, Error};
 use std::collections::VecDeque;
+use std::time::Instant;
 
 pub const SOURCE: &str = include_str!("join.cl");
 
@@ -175,20 +176,24 @@ impl Slot {
     ) -> Result<(), Error> {
         // So many launches keep the device busy, and end soon after a cancellation.
         const QUEUED: usize = 4;
-        let each = groups.div_ceil(groups.div_ceil(groups_per_launch(nodes, self.rate)));
-        for first in (0..groups).step_by(each) {
+        let (mut first, mut rate) = (0, self.rate);
+        while first < groups {
+            let left = groups - first;
+            let each = left.div_ceil(left.div_ceil(groups_per_launch(nodes, rate)));
             control.unless_cancelled(())?;
             let shape = Shape { first_group: first as u32, ..shape };
             let mut arguments: Vec<Argument> = vec![Value(bytemuck::bytes_of(&shape))];
             arguments.extend(buffers.iter().copied().map(Global));
             arguments.push(Local(shape.local_bytes(lanes)));
-            self.launched.push_back(self.queue.launch(
-                kernel,
-                &arguments,
-                [each.min(groups - first), lanes],
-            )?);
+            self.launched.push_back(self.queue.launch(kernel, &arguments, [each, lanes])?);
+            first += each;
             if self.launched.len() > QUEUED {
+                let start = Instant::now();
                 self.launched.pop_front().map_or(Ok(()), Pending::wait)?;
+                // The guess of the nodes was far too low.
+                if start.elapsed().as_secs_f64() > 6.0 * LAUNCH_SECONDS {
+                    rate /= 2.0;
+                }
             }
         }
         Ok(())

@@ -13,6 +13,9 @@
 //! | key | an inner placement's diagonals, in 64 bits |
 //! | run | the tables with the same inner rows, which share their keys |
 //! | row | the cells of one table on one inner column set; a work-group makes it |
+//! | lane | a work-item. Each *turn* of its search places one queen, and 16 turns are a *round* |
+//! | task | a key and a *start*, which is one part of the search's first choice |
+//! | window | as much of a row as fits in local memory |
 //! | slot | a queue on a device; each has two, so that one part loads while another runs |
 
 mod cells;
@@ -77,7 +80,7 @@ impl Gpus {
     fn with_source(infos: Vec<DeviceInfo>, source: &str) -> Result<Self, Error> {
         let (mut slots, mut all_limits) = (Vec::new(), Vec::new());
         for device in opencl::devices()?.into_iter().filter(|it| infos.contains(&it.info)) {
-            // Two slots have two large buffers each, and leave a quarter of the memory to all else.
+            // Two slots have two large buffers each, and leave a quarter of the memory to links and sums.
             let most = device.most_bytes_at_once.min(device.info.memory_bytes * 3 / 16).min(1 << 30)
                 as usize;
             let limits = Limits {
@@ -103,10 +106,10 @@ impl Gpus {
                 ..limits
             });
             slots.push((0, slot));
-            for turn in 1..SLOTS_PER_DEVICE {
+            for place in 1..SLOTS_PER_DEVICE {
                 let mut slot = Slot::new(&program, most)?;
                 (slot.lanes, slot.rate) = (lanes, rate);
-                slots.push((turn, slot));
+                slots.push((place, slot));
             }
         }
         // A part is planned before it is known which device will be free.
@@ -119,7 +122,7 @@ impl Gpus {
             ..one
         });
         let limits = limits.ok_or(Error::Device { message: "the device is gone".into() })?;
-        slots.sort_by_key(|(turn, _)| *turn);
+        slots.sort_by_key(|(place, _)| *place);
         let free = Mutex::new(slots.into_iter().map(|(_, slot)| slot).collect());
         Ok(Self { infos, limits, free, freed: Condvar::new(), failure: OnceLock::new() })
     }
@@ -161,7 +164,10 @@ impl Gpus {
         let mut random = fastrand::Rng::with_seed(RandomState::new().hash_one(()));
         let columns = terms.cut(INNER, terms.columns[INNER].len().div_ceil(PIECE_SETS));
         let mut pieces: Vec<(usize, Range<usize>, u128)> = Vec::new();
-        while pieces.is_empty() || pieces.len() < MAX_PIECES && lock(&self.free).is_empty() {
+        // A piece that is 0 shows little, so it does not count as the one that every part gets.
+        while pieces.len() < MAX_PIECES
+            && (pieces.iter().all(|it| it.2 == 0) || lock(&self.free).is_empty())
+        {
             let (table, places) =
                 (random.usize(..tables.len()), &columns[random.usize(..columns.len())]);
             let piece = terms.within(places.clone()).of_tables(&tables[table..=table]);
@@ -249,10 +255,10 @@ fn add_up(
 ) -> u128 {
     let mut total = 0;
     for (heavy, sums) in part.heavy.iter().zip(sums) {
-        let mut rows = sums.chunks(heavy.pass.shapes[1].slices as usize);
+        let mut rows = sums.chunks(heavy.pass.shapes[1].shares as usize);
         for (number, table) in tables.iter().enumerate() {
             let own = heavy.places.iter().zip(&mut rows).filter(|(c, _)| test(number, **c));
-            let sum: u128 = own.flat_map(|(_, slices)| slices).map(|&sum| u128::from(sum)).sum();
+            let sum: u128 = own.flat_map(|(_, shares)| shares).map(|&sum| u128::from(sum)).sum();
             total += u128::from(table.weight()) * sum;
         }
     }

@@ -46,6 +46,7 @@ pub fn cut<'a>(
     let mut parts = Vec::new();
     for places in columns {
         let own = load * places[INNER].len() as f64 / terms.columns[INNER].len() as f64;
+        // `Limits::bytes` leaves room for twice the load.
         let batches = all.chunks(all.len().div_ceil((own / 2.0).ceil().max(1.0) as usize));
         parts.extend(batches.map(|tables| (places.clone(), tables.to_vec())));
     }
@@ -111,7 +112,8 @@ impl Part {
         let kinds = Kinds::new(terms);
         let mut links = vec![Vec::new(); first_rows + sets[INNER][1].len()];
         terms.links(&heavy_addresses, &light_addresses, |[heavy, light], places, images| {
-            let link = [light, heavy % (1 << CELL_BITS) | kinds.of(places, images) << CELL_BITS];
+            let link =
+                [light, (heavy % (1 << CELL_BITS)) | (kinds.of(places, images) << CELL_BITS)];
             links[(heavy >> CELL_BITS) as usize].push(link);
         });
 
@@ -177,7 +179,7 @@ impl Kinds {
             (0..terms.columns[parity].len()).map(number).collect()
         });
         let kinds = Self { like, examples };
-        assert!(kinds.count() <= 1 << 16, "a chunk has at most 16 ranks of `a` to tell sets apart");
+        assert!(kinds.count() <= 1 << 16, "a chunk's 16 ranks of `a` make a few thousand kinds");
         kinds
     }
 

@@ -17,7 +17,7 @@ pub struct Shape {
     pub first_group: u32,
     /// The inner column sets, and the work-groups for each of those in one table.
     pub sets: u32,
-    pub slices: u32,
+    pub shares: u32,
     pub script_length: u32,
     /// The tasks of one key, and 2³¹ over that, rounded up.
     pub starts: u32,
@@ -95,10 +95,10 @@ impl Pass {
                 .flat_map(|&rows| script::outer(board, color, rows, allowed, starts))
                 .collect(),
         ];
-        let (slices, starts) = (tuning::slices(nodes, limits), starts.count(depths[OUTER]) as u32);
+        let (shares, starts) = (tuning::shares(nodes, limits), starts.count(depths[OUTER]) as u32);
         let mut shapes = [INNER, OUTER].map(|parity| Shape {
             sets: inner.len() as u32,
-            slices: slices as u32,
+            shares: shares as u32,
             script_length: (scripts[parity].len() / [runs.len(), tables.len()][parity]) as u32,
             starts,
             reciprocal: (1u32 << 31).div_ceil(starts),
@@ -107,7 +107,8 @@ impl Pass {
             ..Shape::default()
         });
 
-        // A set's size tells whether it has the last column, but for one that the starts give it.
+        // All sets have one size, so their other columns tell whether they have the last allowed one.
+        // In panel 1 all have that, and the same goes for the one before.
         let told = if panel == 0 { allowed } else { allowed & !(1 << allowed.ilog2()) };
         let (cells, most_lanes) = fit(&shapes, &outer, (1 << told.max(2).ilog2()) - 1, limits);
         (shapes[OUTER].row_length, shapes[OUTER].is_direct) =
@@ -118,7 +119,7 @@ impl Pass {
         Self {
             tables: tables.iter().map(table).collect(),
             keys: keys * (runs.len() * inner.len()) as f64,
-            nodes: [tuning::NODES_PER_KEY * keys, nodes / slices as f64],
+            nodes: [tuning::NODES_PER_KEY * keys, nodes / shares as f64],
             sets: inner,
             cells,
             shapes,
@@ -130,7 +131,7 @@ impl Pass {
     /// The work-groups of `list_keys`, and of the join for each window.
     pub fn groups(&self) -> [usize; 2] {
         let runs = self.scripts[INNER].len() / self.shapes[INNER].script_length as usize;
-        [runs, self.tables.len() * self.shapes[OUTER].slices as usize]
+        [runs, self.tables.len() * self.shapes[OUTER].shares as usize]
             .map(|it| it * self.sets.len())
     }
 }

@@ -7,14 +7,14 @@ use crate::split::tables::Rows;
 pub type Step = [u32; 4];
 
 #[derive(Clone, Copy)]
-struct Row {
+struct BoardRow {
     /// The bits of a key that are the two diagonals through its column 0.
     diagonals: [u32; 2],
     open: u32,
 }
 
 /// Where a key's diagonals stand before the first row and after the last.
-const NO_ROW: Row = Row { diagonals: [0; 2], open: 0 };
+const NO_ROW: BoardRow = BoardRow { diagonals: [0; 2], open: 0 };
 
 /// How the search of a lattice is parted at its top.
 #[derive(Clone, Copy)]
@@ -72,13 +72,14 @@ fn script(
         let [falling, rising] = [(parity + row) / 2, (31 + parity - row) / 2].map(|bit| bit as u32);
         // A family that does not attack is left out by naming the other twice.
         let falling = if board.residue.rules.families() == 2 { falling } else { rising };
-        Row { diagonals: [falling, rising], open: columns(board, parity, open) & allowed }
+        BoardRow { diagonals: [falling, rising], open: columns(board, parity, open) & allowed }
     }));
     let mut steps = vec![Step::default(); 1 + starts.count(rows.len())];
-    let mut add_path = |start: usize, path: &[Row]| {
+    let mut add_path = |start: usize, path: &[BoardRow]| {
         let (mut place, mut from) = (1 + start, NO_ROW);
         for to in path.iter().map(Some).chain([None]) {
             let next = to.map(|_| steps.len());
+            // This is `STEP` in join.cl, and no step is a leaf.
             let offset = |place: Option<usize>| place.map_or(0, |place| (place as u32 + 1) << 20);
             let to = to.copied().unwrap_or(NO_ROW);
             let [x, y] = [0, 1].map(|it| from.diagonals[it].wrapping_sub(to.diagonals[it]) % 32);

@@ -31,12 +31,17 @@ fn timed(slot: &mut Slot, terms: &Terms, limits: &Limits) -> Result<(u128, Durat
     Ok((add_up(&part, &sums, &tables, |_, _| true), time, nodes))
 }
 
-/// Counts a board by each scheme.
+/// Counts a board by each scheme. The second goes the ways of a large one: its cells are looked up,
+/// its rows shared out, and its work cut into many launches.
 pub fn prove(slot: &mut Slot, limits: &Limits) -> Result<(), Error> {
     let [necklaces, row_sets] = [11, 10].map(Residue::empty);
     let known: [(&dyn Split, u128); 2] =
         [(&Necklaces::new(&necklaces, true), 2680), (&RowSets::new(&row_sets, true), 724)];
-    for (plan, count) in known {
+    let as_if_large = Limits { window_cells: 1, lane_nodes: 0.2, ..*limits };
+    for ((plan, count), (limits, rate)) in
+        known.into_iter().zip([(limits, f64::INFINITY), (&as_if_large, 1e7)])
+    {
+        slot.rate = rate;
         let chunks = (0..plan.chunks()).map(|chunk| Ok(timed(slot, &plan.terms(chunk), limits)?.0));
         let thirds = chunks.sum::<Result<u128, Error>>()?;
         if thirds != 3 * count {
@@ -51,7 +56,9 @@ pub fn prove(slot: &mut Slot, limits: &Limits) -> Result<(), Error> {
 
 /// Sets the slot's lanes and rate, by timing the smallest of some pieces that keeps the device busy.
 pub fn tune(slot: &mut Slot, limits: &Limits) -> Result<(), Error> {
-    for size in (12..=26).step_by(2) {
+    slot.rate = f64::INFINITY;
+    let mut long_enough = None;
+    for size in [8].into_iter().chain((12..=26).step_by(2)) {
         let plan = Necklaces::new(&Residue::empty(size), true);
         let chunks =
             (0..plan.chunks()).step_by(plan.chunks().div_ceil(12)).map(|it| plan.terms(it));
@@ -59,11 +66,15 @@ pub fn tune(slot: &mut Slot, limits: &Limits) -> Result<(), Error> {
         let wide = wide.expect("the first chunk has the least surplus");
         let mut terms = Terms { groups: Vec::new(), ..wide.clone() };
         terms.groups.extend(wide.groups.into_iter().take(1 << (size / 2).saturating_sub(9)));
-        // The first run of each setting may compile or allocate.
-        let time =
-            |slot: &mut Slot| timed(slot, &terms, limits).and_then(|_| timed(slot, &terms, limits));
+        // A run may have to compile or allocate, or meet another program.
+        let time = |slot: &mut Slot| {
+            let runs =
+                (0..3).map(|_| timed(slot, &terms, limits)).collect::<Result<Vec<_>, _>>()?;
+            Ok::<_, Error>(runs.into_iter().min_by_key(|run| run.1).unwrap_or_default())
+        };
         let (value, first_time, nodes) = time(slot)?;
-        if first_time < LONG_ENOUGH && size < 26 {
+        // The first board shows what launching alone costs.
+        if first_time < *long_enough.get_or_insert(LONG_ENOUGH.max(4 * first_time)) && size < 26 {
             continue;
         }
         let mut best = (first_time, slot.lanes);

@@ -55,7 +55,7 @@ pub fn stripes(keys: f64, rows: usize, limits: &Limits) -> usize {
 }
 
 /// The work-groups for a row of so many nodes.
-pub fn slices(nodes: f64, limits: &Limits) -> usize {
+pub fn shares(nodes: f64, limits: &Limits) -> usize {
     ((nodes / (limits.lane_nodes * limits.lanes as f64)).ceil() as usize).clamp(1, 1 << 12)
 }
 
@@ -79,6 +79,8 @@ pub fn load(terms: &Terms, tables: &[&Weighed], limits: &Limits) -> f64 {
     let row_length =
         row_length.max((limits.local_bytes / 4).min(1 << (board.residue.size / 2)) / 2);
     let (mut bytes, mut nodes) = ((lights.len() * row_length * size_of::<u32>()) as f64, 0.0);
+    // The links get a quarter as much.
+    bytes = bytes.max((terms.columns[OUTER].len() * size_of::<[u32; 2]>()) as f64 * 4.0);
     for (color, all) in [(color, &heavy), (color.other(), &lights)] {
         let (keys, each) = guess(board, color, all);
         let runs = BTreeSet::from_iter(all.iter().map(|rows| rows.inner)).len();

@@ -5,11 +5,10 @@ use super::opencl;
 use super::part::{self, Part};
 use super::pass::{Pass, Shape, Table};
 use super::tuning::{KEY_MARGIN, Limits, NODES_PER_KEY};
+use crate::Control;
 use crate::board::Residue;
 use crate::plan::Plan;
-use crate::split::{Cpu, Necklaces, Split};
-use crate::work::Work;
-use crate::{Control, Kernel};
+use crate::split::{Necklaces, Split};
 use std::collections::BTreeMap;
 use std::time::Instant;
 
@@ -70,23 +69,23 @@ fn sample(slot: &mut Slot, pass: &Pass, random: &mut fastrand::Rng) -> [f64; 4] 
     slot.run_pass(FILL, &one, &shared, &[]).unwrap();
     let status: Vec<u32> = slot.queue.download(&shared.status, 3 + tasks.min(MOST_TASKS)).unwrap();
     assert_eq!(status[0], 0, "a row overflowed");
-    let Shape { starts, slices, .. } = one.shapes[1];
+    let Shape { starts, shares, .. } = one.shapes[1];
     let tasks = &status[3..][..(status[1] * starts) as usize];
     let warps = tasks
-        .chunks(tasks.len().div_ceil(slices as usize).max(1))
+        .chunks(tasks.len().div_ceil(shares as usize).max(1))
         .map(|tasks| warp_rounds(tasks, one.most_lanes))
         .sum();
     [warps, tasks.iter().sum(), status[2], status[1]].map(f64::from)
 }
 
-/// Prints one line of JSON for each sampled chunk. `GPU_WORK` has n, the chunks to sample, the rows
-/// to sample in each pass, and the chunks to time on the CPU.
+/// Prints one line of JSON for each sampled chunk. `GPU_WORK` has n, the chunks to sample, and the
+/// rows to sample in each pass.
 #[test]
 #[ignore = "a measurement"]
 fn print_work() {
     let Ok(asked) = std::env::var("GPU_WORK") else { return };
     let asked = Vec::from_iter(asked.split(' ').map(|word| word.parse::<usize>().unwrap()));
-    let [size, chunks, rows, timed] = asked[..] else { panic!("give four numbers") };
+    let [size, chunks, rows] = asked[..] else { panic!("give three numbers") };
     let source = [TALLIES, launch::SOURCE].concat();
     let program = launch::build(opencl::devices().unwrap().swap_remove(0), &source).unwrap();
     let mut slot = Slot::new(&program, 1 << 30).unwrap();
@@ -144,11 +143,6 @@ fn print_work() {
                     add("guessed_keys", pass.keys / rows as f64);
                 }
             }
-        }
-        if number % (chunks / timed.max(1)) == 0 && timed > 0 {
-            let start = Instant::now();
-            Cpu::new(Kernel::Auto).sum(&whole, Work::aside(&Control::new()));
-            add("cpu_seconds", start.elapsed().as_secs_f64());
         }
         println!("\nWORK {sums:?}");
     }
