@@ -98,8 +98,9 @@ pub fn threads_that_fit(
     each: u64,
     shared: u64,
 ) -> Result<(usize, Option<String>), Error> {
-    // Asking the system would take a tenth of a count this small.
-    if wanted <= 4 && each.saturating_add(shared) <= 16_000_000 {
+    // Asking for the other limits would take a tenth of a count this small.
+    let is_small = wanted <= 4 && each.saturating_add(shared) <= 16_000_000;
+    if is_small && ulimits().iter().flatten().all(|&bytes| bytes > 1 << 30) {
         return Ok((wanted, None));
     }
     let fitting = |limit: &Limit| {

@@ -71,8 +71,7 @@ print(queencount.count(14, block=["a1"], **options))
 # Each chunk lasts long enough for a kill to find the count unfinished.
 SLOWED = """
 import time, queencount._count as module
-fast = module._count_chunk
-module._count_chunk = lambda *task: time.sleep(1) or fast(*task)
+module._count_chunk = lambda *task, fast=module._count_chunk: time.sleep(0.2) or fast(*task)
 """
 
 

@@ -108,12 +108,44 @@ def ledger_size() -> None:
                 line = f"chunk={chunk} thirds={3 * 10**15} half=0 quarter=0 seconds=1000.000000"
                 line += " kernel=avx512 program=1.1.0 cpu=1000.000000 commit=0123456789ab"
                 line += f" processor={'x' * 36} date=2000-01-01T00:00:00Z run={chunk // 100:08x}"
+                line += " host=node0001 ended=2000-01-01T00:00:00Z"
                 print(f"{line} crc={zlib.crc32((job + line).encode()):08x}", file=ledger)
         merged, megabytes = run("merge ledger"), Path("ledger").stat().st_size / 1e6
         expect(int(merged.stdout), chunks * 10**15)
-        each = f"{merged.seconds / chunks * 1e6:.1f} µs"
-        rows.append([size, f"{chunks:,}", f"{megabytes:.0f} MB", duration(merged.seconds), each])
-    publish("ledger_size", table(["n", "chunks", "ledger", "`merge`", "a chunk"], rows))
+        times = map(duration, in_turn(["merge ledger", "status ledger"], 3))
+        rows.append([size, f"{chunks:,}", f"{megabytes:.0f} MB", *times])
+    publish("ledger_size", table(["n", "chunks", "ledger", "`merge`", "`status`"], rows))
+
+
+def memory() -> None:
+    """It fails if a peak passes what the guard plans for."""
+    rows = []
+    for size, budget in [
+        (18, 1),
+        (20, 2),
+        (22, 4),
+        (24, 8),
+        (26, 15),
+        (28, 30),
+        (30, 30),
+        (32, 30),
+    ]:
+        sampled = run(f"estimate {size} --threads 1 --budget {budget}s --seed 1 --format json")
+        planned = json.loads(sampled.stdout)["memory_per_thread_bytes"] // 10**6
+        expect(min(sampled.megabytes, planned), sampled.megabytes)
+        rows.append([size, f"{planned:,} MB", f"{sampled.megabytes:,} MB"])
+    publish("memory", table(["n", "planned", "peak"], rows))
+
+
+def audit_forecasts() -> None:
+    rows = []
+    for job in ["20 --shard 30/63", "22 --shard 300/527", "24 --shard 700/1972"]:
+        run(f"{job} --ledger {job[:2]}")
+        start = time.perf_counter()
+        said = subprocess.run([PROGRAM, "audit", job[:2], "--all"], capture_output=True, check=True)
+        [forecast] = re.findall(r"roughly (.*)", said.stderr.decode())
+        rows.append([job[:2], forecast, duration(time.perf_counter() - start)])
+    publish("audit_forecasts", table(["n", "forecast", "real time"], rows))
 
 
 def coverage() -> None:
@@ -151,3 +183,4 @@ def core_hours() -> None:
 
 
 SECTIONS = [large, estimates, audits, ledger_cost, kills, ledger_size, coverage, core_hours]
+SECTIONS += [memory, audit_forecasts]

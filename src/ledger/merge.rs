@@ -12,7 +12,11 @@ impl Ledger {
     /// Reads each file by itself. One that its run never began is left out, with a warning.
     pub fn read_each(paths: &[PathBuf]) -> Result<Vec<Self>> {
         let (unbegun, begun): (Vec<&PathBuf>, Vec<_>) = paths.iter().partition(|it| is_unbegun(it));
-        let all = begun.par_iter().map(|path| Self::read(path)).collect::<Vec<_>>();
+        let read = |path: &&PathBuf| Self::read(path);
+        let all: Vec<_> = match rayon::ThreadPoolBuilder::new().build() {
+            Ok(pool) => pool.install(|| begun.par_iter().map(read).collect()),
+            Err(_) => begun.iter().map(read).collect(),
+        };
         let mut all = all.into_iter().collect::<Result<Vec<_>>>()?;
         let Some(first) = all.first_mut() else {
             bail!("every ledger is empty: run the count first")

@@ -45,7 +45,9 @@ pub(super) fn first_line(path: &Path) -> Option<String> {
 /// Whether a file has no more than the start of a header, as a run that died at once leaves it.
 pub(super) fn is_unbegun(path: &Path) -> bool {
     let is_cut = |line: String| {
-        let is_all = path.metadata().is_ok_and(|about| about.len() == line.len() as u64);
+        // The line was trimmed, and the cut may follow a space.
+        let is_all = path.metadata().is_ok_and(|about| about.len() <= line.len() as u64 + 1)
+            && std::fs::read(path).is_ok_and(|bytes| !bytes.contains(&b'\n'));
         is_all
             && (MAGIC.starts_with(&line) || line.starts_with(MAGIC) && Spec::parse(&line).is_err())
     };

@@ -63,6 +63,16 @@ fn a_ledger_cut_at_any_byte_redoes_only_what_was_lost() {
 }
 
 #[test]
+fn a_header_cut_at_any_byte_is_unbegun() {
+    let small = Small::new();
+    let whole = small.finished();
+    for cut in 0..whole.find('\n').unwrap() + 5 {
+        fs::write(&small.file, &whole[..cut]).unwrap();
+        assert_eq!(read::is_unbegun(&small.file), cut < whole.find('\n').unwrap(), "cut at {cut}");
+    }
+}
+
+#[test]
 fn a_changed_byte_is_reported_and_redone_or_is_in_the_header() {
     let small = Small::new();
     let whole = small.finished().into_bytes();

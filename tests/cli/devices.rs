@@ -15,7 +15,10 @@ fn every_command_takes_a_device() {
     }
     let mixed = "queencount 15 --shard 1/2 --ledger a --device 0; queencount 15 --shard 2/2 --ledger b; \
                  grep -q ' device=.* driver=' a && queencount audit a --all && queencount merge a b";
+    let stopped = "queencount 19 --device 0 --ledger c & \
+                   until grep -qs chunk= c; do sleep 0.01; done; kill -TERM $!; wait $!";
     for (line, status, part) in [
+        (stopped, 130, "stopped with"),
         ("queencount 0..12 --distinct --device 0", 0, "11 341\n12 1787\n"),
         (
             "queencount 8 --place b4,d5 --device 0 --format json",

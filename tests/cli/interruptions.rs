@@ -112,6 +112,7 @@ fn threads_that_would_not_fit_under_a_cap_are_not_started() {
 fn what_cannot_fit_under_a_cap_is_refused() {
     for command in [
         "queencount 28",
+        "queencount 8 --device 0",
         "queencount oeis A000170 --min-n 28",
         "queencount verify A000170 --min-n 28",
         "queencount list 8 --sample 10000000",

@@ -57,8 +57,8 @@ const LONGEST_SECONDS: f64 = 60.0;
 /// The processor time of one recount, from random pieces of the chosen chunks, for about a second.
 fn recount_seconds(job: &Job, chosen: &[&Entry], seed: u64) -> Result<f64> {
     let (start, mut samples) = (Instant::now(), Vec::new());
-    for (entry, seed) in chosen.iter().cycle().zip(seed..seed.saturating_add(40)) {
-        samples.push(job.recount_seconds(entry.chunk, seed)?);
+    for (entry, step) in chosen.iter().cycle().zip(0..40) {
+        samples.push(job.recount_seconds(entry.chunk, seed.wrapping_add(step))?);
         let (spent, all) = (start.elapsed().as_secs_f64(), samples[0] * chosen.len() as f64);
         if spent > 1.0 && samples.len() >= 3 || spent > all.max(0.1) / 10.0 && samples.len() >= 10 {
             break;
@@ -103,7 +103,9 @@ impl Args {
         } else if !ledger.damaged.is_empty()
             && !ledger.missing(&job, ledger.sources[0].shard).is_empty()
         {
-            Some(format!("the ledger has {damaged}, and lacks chunks: resume the count"))
+            Some(format!(
+                "the ledger has {damaged}, and lacks chunks: resume the count, or, if it ran with --done, audit the merged ledger"
+            ))
         } else {
             (audited == 0 && proof.is_none())
                 .then(|| "the ledger has no finished chunk to audit".into())

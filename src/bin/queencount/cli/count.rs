@@ -4,6 +4,7 @@ use super::options::{Constraints, stored_file};
 use super::progress::Watch;
 use super::question::Question;
 use super::report::{Asked, Format, Printer, count_fields, device_fields, runs_on};
+use super::signals::Signals;
 use super::{note, print, warn};
 use crate::oeis::published;
 use crate::render::records::record;
@@ -13,9 +14,7 @@ use cpu_time::ProcessTime;
 use queencount::ledger::{Request, Run, Shard};
 use queencount::{Board, Control, Count, Job};
 use rayon::ThreadPool;
-use signal_hook::consts::SIGTERM;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 #[derive(clap::Args)]
@@ -63,15 +62,20 @@ impl Args {
                 || self.question.asked() != Asked::Classes && self.shard.is_none(),
             "a b-file has one whole count a line: with --classes or --shard, choose another format"
         );
+        let has_ledger = self.ledger.is_some() || !self.done.is_empty();
+        let signals = has_ledger.then(Signals::catch).transpose()?;
         let mut boards = self.question.boards(&self.constraints)?;
         self.format.trim(self.question.asked(), &mut boards)?;
         let mut printer = Printer::new(self.format, boards.len() > 1);
-        let unnamed = (self.ledger.is_none() && !self.done.is_empty())
-            .then(tempfile::NamedTempFile::new)
-            .transpose()?;
-        if let Some(path) = self.ledger.as_deref().or(unnamed.as_ref().map(|file| file.path())) {
+        if let Some(signals) = signals {
             ensure!(boards.len() == 1, "a ledger holds one count: give one n");
-            return self.run_with_ledger(&boards[0], path, &mut printer);
+            return match &self.ledger {
+                Some(path) => self.run_with_ledger(&boards[0], path, signals, &mut printer),
+                None => {
+                    let unnamed = tempfile::NamedTempFile::new()?;
+                    self.run_with_ledger(&boards[0], unnamed.path(), signals, &mut printer)
+                }
+            };
         }
         let mut pool: Option<ThreadPool> = None;
         let mut room_per_thread = 0;
@@ -140,7 +144,13 @@ impl Args {
         Ok(())
     }
 
-    fn run_with_ledger(&self, board: &Board, path: &Path, printer: &mut Printer) -> Result<()> {
+    fn run_with_ledger(
+        &self,
+        board: &Board,
+        path: &Path,
+        signals: Signals,
+        printer: &mut Printer,
+    ) -> Result<()> {
         let stopwatch = Stopwatch::start();
         let (counter, shard) = (self.question.counter(board)?, self.shard.unwrap_or(Shard::WHOLE));
         let mut run =
@@ -155,17 +165,17 @@ impl Args {
                 note(format_args!("resuming: {done} of {all} chunks are done"));
             }
             let head_start = done as f64 / all as f64;
-            let watch =
-                Watch { label: format!("n = {}", board.size()), head_start, ..Watch::default() };
-            signal_hook::flag::register(SIGTERM, watch.interrupted.clone())?;
-            // This refuses if the parent had SIGINT ignored, as a shell does for a job in the background.
-            let interrupted = watch.interrupted.clone();
-            let _ = ctrlc::try_set_handler(move || interrupted.store(true, Relaxed));
+            let (label, unsaved) = (format!("n = {}", board.size()), self.ledger.is_none());
+            let watch = Watch { label, head_start, unsaved, interrupted: signals.defer() };
             let control = Control::new();
             let warned = run.warnings().len();
             let completed = watch.run(&control, || pool.install(|| run.complete(&control)));
             run.warnings()[warned..].iter().for_each(warn);
             completed.with_context(|| {
+                if unsaved {
+                    return "stopped, and its chunks are not saved (--ledger FILE saves them)"
+                        .into();
+                }
                 let (done, name) = (all - run.missing().len(), path.display());
                 format!("stopped with {done} of {all} chunks in {name} (the same command resumes)")
             })?;

@@ -228,11 +228,14 @@ impl Report {
         }
         if let Some(Sharding { shards, cores, .. }) = self.sharding {
             let threads = if job.devices().is_empty() { cores } else { self.threads };
+            let planned = job.memory_per_thread().saturating_mul(threads as u64);
+            // A driver's own memory shows only in what was measured.
+            let driver = forecast.peak_memory_bytes.filter(|_| !job.devices().is_empty());
             text += &format!(
                 "shards      {shards}, each about {} on {}, with up to {}\n",
                 units::time(self.core_seconds.value / (shards as f64 * cores as f64)),
                 units::counted(cores, self.worker()),
-                units::megabytes(job.memory_per_thread().saturating_mul(threads as u64))
+                units::megabytes(planned.saturating_add(driver.unwrap_or(0)))
             );
         }
         text

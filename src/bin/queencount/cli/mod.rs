@@ -16,6 +16,7 @@ mod progress;
 mod provenance;
 mod question;
 mod report;
+mod signals;
 mod sizes;
 mod solve;
 mod squares;

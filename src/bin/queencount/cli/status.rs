@@ -16,8 +16,9 @@ use std::time::SystemTime;
 #[command(after_help = "Example:
   queencount status part-*.ledger
 
-A shard is stalled if its run on this machine has ended, or if it has been silent for 10 minutes and
-for 5 times the longest chunk. It exits 0 however far the count has come.")]
+A shard is stalled if its last chunk came from a run on this machine that has ended, or if it has been
+silent for 10 minutes and for 5 times the longest chunk. Name the files of --done too. It exits 0
+however far the count has come.")]
 pub struct Args {
     /// The ledgers of one job
     #[arg(value_name = "LEDGER", required = true)]

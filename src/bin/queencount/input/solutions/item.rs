@@ -71,8 +71,8 @@ pub fn check_memory(bytes: usize) -> Result<()> {
     static AVAILABLE: LazyLock<u64> = LazyLock::new(queencount::memory::available);
     ensure!(
         bytes < 1 << 22 || bytes as u64 <= *AVAILABLE,
-        "it may need over {} MB, which is all that this process may have: give it more memory",
-        *AVAILABLE / 1_000_000
+        "it may need {} MB more than this process has room for: give it more memory",
+        (bytes as u64 - *AVAILABLE).div_ceil(1_000_000)
     );
     Ok(())
 }
