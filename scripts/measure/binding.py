@@ -25,27 +25,35 @@ def python() -> None:
 
 
 SPREAD = """
-import sys, tempfile, time, distributed, queencount
+import concurrent.futures, sys, tempfile, time, dask, distributed, queencount
 local = dict(host="127.0.0.1", dashboard_address="127.0.0.1:0", n_workers=2, threads_per_worker=1)
-with distributed.Client(**local) as client, tempfile.NamedTemporaryFile() as ledger:
-    start = time.perf_counter()
-    total = queencount.count(21, ledger=ledger.name, executor=client.get_executor())
+if "profiler" in sys.argv[1]:
+    dask.config.set({"distributed.worker.profile.enabled": False})
+is_dask = "Dask" in sys.argv[1]
+pool = distributed.Client(**local) if is_dask else concurrent.futures.ProcessPoolExecutor(2)
+with pool, tempfile.NamedTemporaryFile() as ledger:
+    start, executor = time.perf_counter(), pool.get_executor() if is_dask else pool
+    total = queencount.count(21, ledger=ledger.name, executor=executor)
     print(total, time.perf_counter() - start)
 """
+WORKERS = ["`ProcessPoolExecutor`", "Dask", "Dask, its profiler off"]
 
 
 def dask() -> None:
     subprocess.run([sys.executable, "-m", "venv", "venv"], check=True)
     subprocess.run(["venv/bin/pip", "install", "--quiet", ROOT, "distributed"], check=True)
-    program, workers = [], []
+    times: dict[str, list[float]] = {name: [] for name in ["the program", *WORKERS]}
     for number in range(3):
-        program.append(run(f"21 --threads 2 --ledger {number}").seconds)
-        total, seconds = subprocess.check_output(["venv/bin/python", "-c", SPREAD]).split()
-        expect(int(total), published("A000170")[21])
-        workers.append(float(seconds))
-    medians = [statistics.median(times) for times in (program, workers)]
-    row = [*map(duration, medians), f"{medians[1] / medians[0]:.2f}"]
-    publish("dask", table(["the program", "two Dask workers", "ratio"], [row]))
+        times["the program"].append(run(f"21 --threads 2 --ledger {number}").seconds)
+        for name in WORKERS:
+            command = ["venv/bin/python", "-c", SPREAD, name]
+            total, seconds = subprocess.check_output(command).split()
+            expect(int(total), published("A000170")[21])
+            times[name].append(float(seconds))
+    medians = {name: statistics.median(each) for name, each in times.items()}
+    base = medians["the program"]
+    rows = [[name, duration(median), f"{median / base:.2f}"] for name, median in medians.items()]
+    publish("dask", table(["on", "time", "ratio"], rows))
 
 
 SECTIONS = [python, dask]

@@ -53,10 +53,13 @@ def estimates() -> None:
     rows = []
     for size, shard in [(20, "1/1"), (21, "1/5"), (22, "1/12"), (23, "1/80")]:
         job = f"{size} --shard {shard}"
-        found = [record(f"estimate {job} --budget 1s") for _ in range(5)]
-        real = run(f"{job} --ledger {size}.ledger").seconds
-        found += [record(f"estimate {job} --budget 1s") for _ in range(6)]
-        ratios = [each["seconds"] / real for each in found]
+        reals, ratios = [], []
+        for number in range(5):
+            before = record(f"estimate {job} --budget 1s")
+            reals.append(run(f"{job} --ledger {size}-{number}").seconds)
+            after = record(f"estimate {job} --budget 1s")
+            ratios += [each["seconds"] / reals[-1] for each in (before, after)]
+        real = statistics.median(reals)
         spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
         rows.append([size, shard, duration(real), f"{statistics.median(ratios):.2f}", spread])
     publish("estimates", table(["n", "shard", "real time", "median", "range"], rows))
