@@ -176,7 +176,7 @@ impl<S: Simd, const SLICES: usize> Sweep<'_, S, SLICES> {
 
 impl<S: Simd> Masks<S> {
     pub fn new(simd: S) -> Self {
-        Self { simd, lists: vec![simd.zero(); 3 * 256 * MAX_SLICES] }
+        Self { simd, lists: Vec::new() }
     }
 
     /// Sweeps a leaf's finishes over the slices that its prefix spares, in even batches.
@@ -217,11 +217,15 @@ impl<S: Simd> Masks<S> {
     ) {
         let simd = self.simd;
         let keys = batch.keys;
+        // Touching room for the most slices would slow a small count.
+        if self.lists.len() < 3 * 256 * SLICES {
+            self.lists.resize(3 * 256 * SLICES, simd.zero());
+        }
         let lists = self.lists.as_chunks_mut::<SLICES>().0.as_chunks_mut::<256>().0;
         let (Some(slices), Some(diagonals), [squares, spared, attacked, ..]) =
             (batch.slices.first_chunk(), batch.diagonals.first_chunk(), lists)
         else {
-            unreachable!("the caller counted the slices, and there is room for the most")
+            unreachable!("the caller counted the slices, and room was made")
         };
         let pairs = leaf.pairs.each_ref().map(|part| &outer.pairs[part.clone()]);
         let lists = [&mut *squares, &mut *spared, &mut *attacked];
