@@ -73,11 +73,6 @@ impl Device {
         self.choice == Choice::Cpu
     }
 
-    /// Makes its OpenCL devices ready, as the first count would, and lists them. The CPU has none.
-    pub fn open(&self) -> Result<Vec<DeviceInfo>, Error> {
-        Ok(self.gpus()?.map_or(Vec::new(), |gpus| gpus.infos.clone()))
-    }
-
     pub(crate) fn gpus(&self) -> Result<Option<Arc<Gpus>>, Error> {
         let open = || Gpus::open(self.list()?).map(Arc::new);
         (!self.is_cpu()).then(|| self.opened.get_or_init(open).clone()).transpose()

@@ -121,7 +121,9 @@ pub fn threads_that_fit(
 }
 
 /// The bytes that a sample of so many solutions of this size needs, besides its count.
+/// One that is past the limit needs none, since it is refused for that.
 pub fn for_sample(size: usize, amount: usize) -> u64 {
+    let amount = if amount <= crate::explore::random::MAX_DRAWS { amount } else { 0 };
     (amount as u64).saturating_mul(200 + 4 * size as u64)
 }
 

@@ -84,7 +84,7 @@ fn sample(
 ) -> PyResult<Vec<Vec<u32>>> {
     let (py, board) = (board.py(), board_of(board, &place, &block, rules)?);
     // Each solution is also made again as a list.
-    let shared = 3 * memory::for_sample(board.size(), if k.0 <= 10_000_000 { k.0 } else { 0 });
+    let shared = 3 * memory::for_sample(board.size(), k.0);
     let drawn = wait_for(py, threads, [count_bytes(&board), shared], progress, |control| {
         queencount::random_solutions(&board, k.0, seed.0, control)
     })?;

@@ -1,6 +1,6 @@
 //! Questions about the solutions that counting answers without visiting them.
 
-mod random;
+pub(crate) mod random;
 mod skip;
 mod squares;
 

@@ -12,7 +12,7 @@ use crate::{Board, Control, Counter, Engine, Error, Solution, Square};
 use fastrand::Rng;
 use rayon::prelude::*;
 
-const MAX_DRAWS: usize = 10_000_000;
+pub(crate) const MAX_DRAWS: usize = 10_000_000;
 
 struct Draw {
     /// Within the part at hand.

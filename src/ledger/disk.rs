@@ -13,7 +13,7 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// The file that a link names, even if that is not there yet.
+/// The file that a link names, or else the path itself.
 fn target(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or(path.into())
 }

@@ -34,24 +34,27 @@ fn text(line: &[u8]) -> &str {
     str::from_utf8(line).unwrap_or("\u{fffd}").trim_start_matches('\u{feff}').trim()
 }
 
-/// The first line of a file, if it can be read. Opening the ledger reports what went wrong.
-pub(super) fn first_line(path: &Path) -> Option<String> {
+/// The bytes of a file's first line, if they can be read. Opening the ledger reports what went wrong.
+fn first_bytes(path: &Path) -> Option<Vec<u8>> {
     let file = path.is_file().then(|| File::open(path).ok())??;
     let mut line = Vec::new();
-    next_line(&mut BufReader::new(file), &mut line).ok()?;
-    Some(text(&line).into())
+    next_line(&mut BufReader::new(file), &mut line).ok().map(|()| line)
+}
+
+pub(super) fn first_line(path: &Path) -> Option<String> {
+    Some(text(&first_bytes(path)?).into())
 }
 
 /// Whether a file has no more than the start of a header, as a run that died at once leaves it.
 pub(super) fn is_unbegun(path: &Path) -> bool {
-    let is_cut = |line: String| {
-        // The line was trimmed, and the cut may follow a space.
-        let is_all = path.metadata().is_ok_and(|about| about.len() <= line.len() as u64 + 1)
-            && std::fs::read(path).is_ok_and(|bytes| !bytes.contains(&b'\n'));
-        is_all
-            && (MAGIC.starts_with(&line) || line.starts_with(MAGIC) && Spec::parse(&line).is_err())
-    };
-    first_line(path).is_some_and(is_cut)
+    let Some(bytes) = first_bytes(path) else { return false };
+    let line = text(&bytes);
+    let is_all = !bytes.ends_with(b"\n") && (bytes.len() as u64) < MAX_LINE;
+    // The cut may follow a space.
+    let is_bare = bytes.len() <= line.len() + 1;
+    is_all
+        && is_bare
+        && (MAGIC.starts_with(line) || line.starts_with(MAGIC) && Spec::parse(line).is_err())
 }
 
 impl Ledger {

@@ -45,6 +45,11 @@ fn paired(mut lights: SmallVec<[Rows; 4]>) -> SmallVec<[Rows; 4]> {
     }
 }
 
+/// The least spread that any of these tables needs, if there is one.
+pub fn least_needed(groups: &[Vec<Weighed>]) -> Option<i64> {
+    groups.iter().flatten().map(|table| table.needed).min()
+}
+
 /// The light tables that some heavy ones need, in order.
 pub fn lights_of(tables: &[&Weighed]) -> Vec<Rows> {
     Vec::from_iter(BTreeSet::from_iter(tables.iter().flat_map(|table| &table.lights).copied()))

@@ -9,7 +9,7 @@ use super::tuning::{self, Limits};
 use super::{Report, budget, unshared};
 use crate::simd::Simd;
 use crate::split::checkerboard::{Color, INNER};
-use crate::split::tables::{Rows, Weighed};
+use crate::split::tables::{Rows, Weighed, least_needed};
 use crate::split::terms::Terms;
 use crate::work::{Pool, Work};
 use std::collections::BTreeSet;
@@ -26,7 +26,7 @@ pub struct Driver<'a, S> {
 impl<S: Simd> Driver<'_, S> {
     pub fn sum(&self, terms: &Terms, work: Work) -> u128 {
         let tables = terms.tables(self.color);
-        let Some(needed) = tables.iter().flatten().map(|it| it.needed).min() else { return 0 };
+        let Some(needed) = least_needed(&tables) else { return 0 };
         let terms = terms.trimmed(needed);
         let slabs = budget::slabs(&terms, self.color, &tables, needed, self.limits);
         work.sum_in_turn(slabs.len(), |slab, work| {

@@ -32,7 +32,7 @@ mod tuning;
 mod work_counters;
 
 use super::checkerboard::INNER;
-use super::tables::Weighed;
+use super::tables::{Weighed, least_needed};
 use super::{Cpu, Terms};
 use crate::work::{Work, lock};
 use crate::{Control, DeviceInfo, Error};
@@ -130,7 +130,7 @@ impl Gpus {
     /// The value of the terms. `cpu` checks the devices, and takes what does not fit them.
     pub fn sum(&self, terms: &Terms, cpu: &Cpu, work: Work) -> Result<u128, Error> {
         let (tables, control) = (terms.tables(terms.heavy()), work.control());
-        let Some(needed) = tables.iter().flatten().map(|it| it.needed).min() else { return Ok(0) };
+        let Some(needed) = least_needed(&tables) else { return Ok(0) };
         let terms = terms.trimmed(needed);
         let parts = part::cut(&terms, &tables, &self.limits);
         let sum = work.sum(parts.len(), |part, work| {
@@ -215,7 +215,7 @@ impl Gpus {
     /// from one short part.
     pub fn sample(&self, terms: &Terms, cpu: &Cpu, seed: Option<u64>) -> Result<(f64, f64), Error> {
         let (tables, control) = (terms.tables(terms.heavy()), Control::new());
-        let Some(needed) = tables.iter().flatten().map(|it| it.needed).min() else {
+        let Some(needed) = least_needed(&tables) else {
             return Ok((0.0, 0.0));
         };
         let (terms, mut limits) = (terms.trimmed(needed), self.limits);

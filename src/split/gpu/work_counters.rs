@@ -8,6 +8,7 @@ use super::tuning::{KEY_MARGIN, Limits, NODES_PER_KEY};
 use crate::Control;
 use crate::board::Residue;
 use crate::plan::Plan;
+use crate::split::tables::least_needed;
 use crate::split::{Necklaces, Split};
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -98,7 +99,7 @@ fn print_work() {
             ((number as f64 + random.f64()) * plan.chunks() as f64 / chunks as f64) as usize;
         let whole = plan.terms(chunk);
         let tables = whole.tables(whole.heavy());
-        let needed = tables.iter().flatten().map(|it| it.needed).min();
+        let needed = least_needed(&tables);
         let parts = needed.map_or(Vec::new(), |needed| {
             let terms = whole.trimmed(needed);
             let cuts = part::cut(&terms, &tables, &H100).into_iter();

@@ -67,10 +67,7 @@ impl Args {
         }
         let counts = self.sample.is_some() || self.skip.is_some() && !self.distinct;
         let job = counts.then(|| Job::new(&Counter::new(), &board).ok()).flatten();
-        let sample = memory::for_sample(
-            board.size(),
-            self.sample.filter(|&it| it <= 10_000_000).unwrap_or(0),
-        );
+        let sample = memory::for_sample(board.size(), self.sample.unwrap_or(0));
         let each = job.map_or(16_000_000, |job| job.memory_per_thread());
         self.threads.pool_with(each, sample)?.install(|| {
             let found = self.solutions(&board)?.take(self.limit.unwrap_or(usize::MAX));

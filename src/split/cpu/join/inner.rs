@@ -1,4 +1,4 @@
-//! Inner placements: one color's queens in even columns, as keys rangeed by column set.
+//! Inner placements: one color's queens in even columns, as keys grouped by column set.
 
 use super::keys::{Keys, OFFSETS, SLACK, make_room};
 use crate::bits::low_bits;
@@ -120,7 +120,7 @@ impl Inner {
             return size + 1;
         };
         hot_loop!(list_tile_keys, simd, {
-            // The by_set lie far apart, so their cache misses had better overlap.
+            // The smaller sets lie far apart, so their cache misses had better overlap.
             for (column, _) in row.safe(columns, queens).take_while(|_| rest.is_empty()) {
                 let start = self.by_set[usize::from(columns ^ column)].start;
                 for bytes in [0, 64, 128] {
