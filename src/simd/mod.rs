@@ -59,7 +59,7 @@ pub(crate) fn prefetch<T>(place: &T, bytes: usize) {
 }
 
 /// One instruction set. A suffix of 16 or 32 gives the width of the lanes that a primitive sees.
-pub(crate) trait Simd: Copy + Send + Sync {
+pub(crate) trait Simd: Copy + Send + Sync + 'static {
     type Vector: Pod + Send + Sync;
     /// The 16-bit lanes of a vector: 8, 16 or 32.
     const LANES: usize = size_of::<Self::Vector>() / 2;

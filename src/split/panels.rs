@@ -150,7 +150,7 @@ impl Addresses {
     }
 
     /// The cell that equals this pattern's. Only the moment bound leaves it none.
-    #[inline]
+    #[inline(always)]
     fn find(&self, columns: Pattern) -> Option<u32> {
         let find = |[c, d]: Pattern| {
             let (panel, cell) = self.by_c[usize::from(c)]?;

@@ -70,6 +70,11 @@ impl<'a> Work<'a> {
         Self { share: std::mem::take(&mut self.share), ..*self }
     }
 
+    /// A piece that divides as this one does, and reports no progress.
+    pub fn beside(&self) -> Self {
+        Self { share: 0, ..*self }
+    }
+
     pub fn control(&self) -> &'a Control {
         self.control
     }
@@ -92,7 +97,7 @@ impl<'a> Work<'a> {
     /// Prepares something for each input, in parallel.
     pub fn map<T: Sync, U: Send>(&self, inputs: &[T], make: impl Fn(&T) -> U + Sync) -> Vec<U> {
         match self.mode {
-            Mode::Parallel => inputs.par_iter().map(&make).collect(),
+            Mode::Parallel if inputs.len() > 1 => inputs.par_iter().map(&make).collect(),
             Mode::Traced(tracer) => tracer.fork(inputs.len(), |index| make(&inputs[index])),
             _ => inputs.iter().map(make).collect(),
         }

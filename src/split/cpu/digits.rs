@@ -1,7 +1,8 @@
 //! Weights as a kernel takes them: one digit at a time.
 
-use super::join::SPARE_WEIGHTS;
+use super::join::{SPARE_WEIGHTS, Weights};
 use crate::split::terms::overlap;
+use smallvec::SmallVec;
 use std::ops::Range;
 
 /// A weight for each cell. `docs/algorithm.md` shows that two digits hold every weight.
@@ -19,7 +20,7 @@ pub struct Digits {
 impl Digits {
     /// Makes room for so many cells, with so many bits in the low digit.
     pub fn reset(&mut self, cells: usize, bits: u32) {
-        self.low.resize(cells + SPARE_WEIGHTS, 0);
+        self.low.resize(self.low.len().max(cells + SPARE_WEIGHTS), 0);
         self.high.clear();
         self.wide.clear();
         self.bits = bits;
@@ -36,10 +37,11 @@ impl Digits {
         }
     }
 
-    /// The digits that some cells need, each from the first of them on, and with its shift.
-    pub fn of(&self, cells: Range<usize>) -> impl Iterator<Item = (&[u16], u32)> {
+    /// The digits that some cells need, in rows of this width, each with its shift.
+    pub fn of(&self, cells: Range<usize>, width: usize) -> SmallVec<[(Weights<'_>, u32); 2]> {
         let is_wide = self.wide.iter().any(|wide| !overlap(wide, &cells).is_empty());
-        let high = is_wide.then(|| (&self.high[cells.start..], self.bits));
-        [(&self.low[cells.start..], 0)].into_iter().chain(high)
+        let needed =
+            [(&self.low, 0), (&self.high, self.bits)].into_iter().take(1 + usize::from(is_wide));
+        needed.map(|(all, shift)| (Weights { cells: &all[cells.start..], width }, shift)).collect()
     }
 }

@@ -4,14 +4,14 @@ use super::join::Purpose;
 use super::layout::Layout;
 use super::lists::Lists;
 use super::runs::{Half, Runs};
-use super::shared::{self, Spares};
+use super::spares::Spares;
 use super::tuning::{self, Limits};
-use super::{Report, budget, unshared};
+use super::{Report, budget, shared, unshared};
 use crate::simd::Simd;
 use crate::split::checkerboard::{Color, INNER};
 use crate::split::tables::{Rows, Weighed, least_needed};
 use crate::split::terms::Terms;
-use crate::work::{Pool, Work};
+use crate::work::Work;
 use std::collections::BTreeSet;
 
 pub struct Driver<'a, S> {
@@ -53,16 +53,17 @@ impl<S: Simd> Driver<'_, S> {
 
         let parts = terms.cut(INNER, terms.columns[INNER].len().div_ceil(self.limits.inner_sets));
         let keys = terms.board.typical_placements(self.color, INNER, tables[0][0].rows.inner);
-        let joins = &Pool::new();
-        work.sum(parts.len(), |part, work| {
-            let terms = &terms.within(parts[part].clone());
-            let width = |sets: usize| tuning::tile_width::<S>(terms, purpose.tag(), keys, sets);
-            let heavy = Half { lists: &heavy, layout: Layout::new(terms, &heavy, width) };
-            let runs = Runs { driver: self, terms, heavy, joins, control: work.control() };
-            match terms.shares_cells() {
-                true => shared::sum(&runs, &light, tables, work),
-                false => unshared::sum(&runs, &light, tables.concat(), work),
-            }
+        self.spares.with_joins(|joins| {
+            work.sum(parts.len(), |part, work| {
+                let terms = &terms.within(parts[part].clone());
+                let width = |sets: usize| tuning::tile_width::<S>(terms, purpose.tag(), keys, sets);
+                let heavy = Half { lists: &heavy, layout: Layout::new(terms, &heavy, width) };
+                let runs = Runs { driver: self, terms, heavy, joins, work: work.beside() };
+                match terms.shares_cells() {
+                    true => shared::sum(&runs, &light, tables, work),
+                    false => unshared::sum(&runs, &light, tables.concat(), work),
+                }
+            })
         })
     }
 }

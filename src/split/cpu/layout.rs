@@ -55,6 +55,13 @@ impl Layout {
         Self { panels, cells }
     }
 
+    /// Each tile's panel and its number there, in the order of their cells.
+    pub fn tiles(&self) -> Vec<(usize, usize)> {
+        let of_panel =
+            |panel: usize| (0..self.panels[panel].tiles()).map(move |tile| (panel, tile));
+        (0..PANELS).flat_map(of_panel).collect()
+    }
+
     pub fn addresses(&self, terms: &Terms, lists: &Lists) -> Addresses {
         let inner = self.panels.each_ref().map(|panel| panel.lanes.clone());
         Addresses::new(terms, [&inner, &lists.sets], |parity, panel, place| {

@@ -17,7 +17,7 @@
 //! | tile | the inner column sets that are joined together, one to a vector lane, and their keys |
 //! | digit | 15 bits of a weight, which is what a kernel can multiply by |
 //!
-//! `join/` and `fold.rs` have a few more of their own. `tuning.rs` has every choice made for speed.
+//! `runs.rs`, `join/` and `fold.rs` have a few more of their own. `tuning.rs` has every choice made for speed.
 
 mod abreast;
 mod budget;
@@ -33,6 +33,7 @@ mod lists;
 pub mod memory;
 mod runs;
 mod shared;
+mod spares;
 #[cfg(test)]
 mod tests;
 mod tuning;
@@ -45,6 +46,7 @@ use crate::Kernel;
 use crate::simd::{Simd, Task};
 use crate::work::Work;
 use driver::Driver;
+use spares::Spares;
 use std::sync::Mutex;
 use tuning::Limits;
 
@@ -52,7 +54,7 @@ const CHECKED: &str = "the kernel was checked when the job was made";
 
 pub(crate) struct Cpu {
     pub kernel: Kernel,
-    spares: shared::Spares,
+    spares: Spares,
 }
 
 /// What is wanted besides the sum. Only unshared cells can tell more.
@@ -69,7 +71,7 @@ pub enum Report<'a> {
 impl Cpu {
     /// The processor must have the kernel.
     pub fn new(kernel: Kernel) -> Self {
-        Self { kernel, spares: shared::Spares::default() }
+        Self { kernel, spares: Spares::default() }
     }
 
     pub fn sum(&self, terms: &Terms, work: Work) -> u128 {

@@ -4,34 +4,27 @@ use super::abreast::ABREAST;
 use super::buffer::Buffer;
 use super::digits::Digits;
 use super::fold::{Fold, Links};
+use super::join::ByDigit;
 use super::layout::Layout;
 use super::lists::Lists;
 use super::runs::{Half, Runs, Scale, Visit, runs_of};
 use crate::simd::Simd;
 use crate::split::plain;
 use crate::split::tables::{Rows, Weighed, lights_of};
-use crate::work::{Pool, Work, lock};
+use crate::work::{Work, lock};
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
-/// The memory that passes from chunk to chunk, since fresh pages are slow.
+/// A run's weights.
 #[derive(Default)]
-pub struct Spares {
-    light_tables: Pool<Buffer>,
-    folds: Pool<Folded>,
-}
+pub struct Weights(Vec<[Digits; ABREAST]>);
 
-/// A run's weights, and the buffers that made them.
-#[derive(Default)]
-struct Folded {
-    fold: Fold,
-    weights: Vec<[Digits; ABREAST]>,
-}
-
-impl Scale for Folded {
-    fn weights(&mut self, table: usize, visit: &Visit) -> Option<(&Digits, Range<usize>)> {
-        Some((&self.weights.as_flattened()[table], visit.panel.cells(visit.tile)))
+impl Scale for Weights {
+    fn lend(&self, table: usize, visit: &Visit, borrower: &mut dyn FnMut(ByDigit)) {
+        borrower(
+            &self.0.as_flattened()[table].of(visit.panel.cells(visit.tile), visit.panel.width),
+        );
     }
 }
 
@@ -63,7 +56,7 @@ fn sum_batch<S: Simd>(
     let table_size = light.layout.cells / S::LANES;
     driver.spares.light_tables.lend(Buffer::default, |buffer| {
         let cells = buffer.vectors::<S>(lights.len() * table_size);
-        if fill(runs, light, &lights, cells, work) >= driver.limits.full_cell {
+        if fill(runs, light, &lights, cells) >= driver.limits.full_cell {
             return None;
         }
         let light_tables = BTreeMap::from_iter(lights.into_iter().zip(cells.chunks(table_size)));
@@ -73,18 +66,30 @@ fn sum_batch<S: Simd>(
         let all_runs =
             Vec::from_iter(all_runs.flat_map(|run| run.chunks(fitting.max(1) * ABREAST)));
         Some(work.take().sum_warming(all_runs.len(), |run, _work| {
-            driver.spares.folds.lend(Folded::default, |folded| {
-                let (run, Folded { fold, weights }) = (all_runs[run], &mut *folded);
-                weights
-                    .resize_with(run.len().div_ceil(ABREAST).max(weights.len()), Default::default);
-                for (tables, weights) in run.chunks(ABREAST).zip(weights) {
+            driver.spares.weights.lend(Weights::default, |weights| {
+                let run = all_runs[run];
+                weights.0.resize_with(
+                    run.len().div_ceil(ABREAST).max(weights.0.len()),
+                    Default::default,
+                );
+                let folds =
+                    Vec::from_iter(run.chunks(ABREAST).zip(weights.0.iter_mut().map(Mutex::new)));
+                runs.work.map(&folds, |(tables, weights)| {
                     let mut lights = Vec::new();
                     for (place, table) in tables.iter().enumerate() {
                         lights.extend(table.lights.iter().map(|rows| (place, light_tables[rows])));
                     }
-                    fold.run(driver.simd, links, &lights, weights, driver.limits.digit_bits);
-                }
-                runs.weigh(run, folded)
+                    driver.spares.folds.lend(Fold::default, |fold| {
+                        fold.run(
+                            driver.simd,
+                            links,
+                            &lights,
+                            &mut lock(weights),
+                            driver.limits.digit_bits,
+                        )
+                    });
+                });
+                runs.weigh(run, weights)
             })
         }))
     })
@@ -96,27 +101,25 @@ fn fill<S: Simd>(
     light: &Half,
     lights: &[Rows],
     mut cells: &mut [S::Vector],
-    work: &Work,
 ) -> u16 {
-    let (table_size, panels) = (light.layout.cells / S::LANES, &light.layout.panels);
-    let all_runs = runs_of(lights, |&rows| rows).into_iter().map(|run| {
-        (run, Mutex::new(cells.split_off_mut(..run.len() * table_size).expect("room was made")))
-    });
-    let greatest_by_run = work.map(&Vec::from_iter(all_runs), |(run, tables)| {
-        let (mut tables, mut greatest) = (lock(tables), 0);
+    let (panels, tiles) = (&light.layout.panels, light.layout.tiles());
+    let tiles = Vec::from_iter(tiles.into_iter().map(|(panel, tile)| panels[panel].cells(tile)));
+    let mut room_for_table = || {
+        let mut take = |size: usize| cells.split_off_mut(..size).expect("room was made");
+        Vec::from_iter(tiles.iter().map(|tile| Mutex::new(take(tile.len() / S::LANES))))
+    };
+    let all_runs = runs_of(lights, |&rows| rows).into_iter();
+    let all_runs = all_runs.map(|run| (run, Vec::from_iter(run.iter().map(|_| room_for_table()))));
+    let greatest = AtomicU16::new(0);
+    runs.work.map(&Vec::from_iter(all_runs), |(run, tables)| {
         let wanted = run.iter().map(|&rows| (rows, panels.each_ref().map(|it| 0..it.lanes.len())));
-        runs.with_join(|join| {
-            runs.visit(light, &Vec::from_iter(wanted), &mut |visit| {
-                let cells = visit.panel.cells(visit.tile);
-                let mut filler = join.filler(visit.keys, 0, &visit.sets, visit.sides.len() > 1);
-                for &(table, side) in visit.sides {
-                    let vectors = cells.start / S::LANES..cells.end / S::LANES;
-                    let table = &mut tables[table * table_size..][vectors];
-                    greatest = greatest.max(filler.fill(side, table));
-                }
-            });
+        runs.visit(light, &Vec::from_iter(wanted), &|join, visit| {
+            let tile = tiles.partition_point(|it| it.start < visit.panel.cells(visit.tile).start);
+            let mut filler = join.filler(visit.keys, 0, &visit.sets, visit.sides.len() > 1);
+            for &(table, side) in visit.sides {
+                greatest.fetch_max(filler.fill(side, &mut lock(&tables[table][tile])), Relaxed);
+            }
         });
-        greatest
     });
-    greatest_by_run.into_iter().max().unwrap_or(0)
+    greatest.into_inner()
 }

@@ -113,9 +113,10 @@ fn two_digits_hold_the_greatest_weights() {
     let lights = [(0, &table[..]); LIGHT_TABLES];
     Fold::default().run(Portable::<1>, &links, &lights, &mut weights, WEIGHT_BITS);
 
-    let digits = weights[0].of(0..heavy.layout.cells);
-    let digits =
-        Vec::from_iter(digits.flat_map(|(all, shift)| all.iter().map(move |&it| (it, shift))));
+    let digits = weights[0].of(0..heavy.layout.cells, 1).into_iter();
+    let digits = Vec::from_iter(
+        digits.flat_map(|(all, shift)| all.cells.iter().map(move |&it| (it, shift))),
+    );
     assert!(digits.iter().all(|(digit, _)| digit >> WEIGHT_BITS == 0));
     let sum: usize = digits.iter().map(|&(digit, shift)| usize::from(digit) << shift).sum();
     assert_eq!(sum, 2 * 16 * 16 * LIGHT_TABLES * usize::from(u16::MAX - 1));

@@ -1,4 +1,4 @@
-//! Choices that change the speed and never the count, as measured on Zen 3 to 5 and Skylake.
+//! Choices that change the speed and never the count, as measured on Zen 3 to 5, Skylake and Ice Lake.
 
 use super::join::{MAX_TILE, WEIGHT_BITS};
 use crate::simd::{MAX_LANES, Simd};
@@ -42,6 +42,9 @@ impl Limits {
     };
 }
 
+/// The most tables that share one sieve's work. More would save little, and keep other threads idle.
+pub const PARTY_TABLES: usize = 24;
+
 /// The keys in a tile, unless one vector of column sets has more.
 pub const TILE_KEYS: f64 = 8e6;
 
@@ -83,7 +86,7 @@ pub fn suffix_rows<S: Simd>(board: &Checkerboard, color: Color, rows: Rows, spar
     let survivors =
         board.typical_placements(color, INNER, rows.inner) * board.peace(2.05, pairs as usize);
     let enough = match (S::COUNTS_FAST || sparse, S::LANES) {
-        (true, _) => 11.0,
+        (true, _) => 15.0,
         (false, 16..) => 8.5,
         (false, _) => 6.0,
     };
@@ -102,7 +105,8 @@ pub fn kept_rows(terms: &Terms) -> usize {
 /// the largest boards.
 pub fn tag<S: Simd>(terms: &Terms) -> Option<u32> {
     let (residue, percent) = (&terms.board.residue, if S::COUNTS_FAST { 35 } else { 25 });
-    let pays = 100 * terms.surplus() >= percent * residue.size && residue.rules.families() == 2;
+    let pays = terms.surplus() >= (percent * residue.size).div_ceil(100).min(8)
+        && residue.rules.families() == 2;
     (pays && widest_tile(residue.size) >= S::LANES).then_some(2 * residue.size as u32)
 }
 

@@ -2,7 +2,8 @@
 
 use super::Report;
 use super::digits::Digits;
-use super::join::{Join, Side, Stage, Tile};
+use super::join::{ByDigit, Side, Stage, Tile};
+use super::layout::Panel;
 use super::lists::Lists;
 use super::runs::{Runs, Scale, Visit, runs_of};
 use crate::simd::{MAX_LANES, Simd, hot_loop};
@@ -12,7 +13,7 @@ use crate::split::tables::Weighed;
 use crate::split::terms::{ColumnWeights, Terms};
 use crate::work::{Pool, Work, lock};
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+use std::sync::Mutex;
 
 pub fn sum<S: Simd>(runs: &Runs<S>, lists: &Lists, mut tables: Vec<&Weighed>, work: Work) -> u128 {
     // Every run has much the same light inner rows, so their keys are listed once.
@@ -29,14 +30,9 @@ pub fn sum<S: Simd>(runs: &Runs<S>, lists: &Lists, mut tables: Vec<&Weighed>, wo
     tables.sort_by_key(|table| table.rows);
     let (all_runs, buffers) = (runs_of(&tables, |table| table.rows), Pool::new());
     work.sum_warming(all_runs.len(), |run, _work| {
-        buffers.lend(Default::default, |buffers| {
-            runs.with_join(|join| {
-                let run = all_runs[run];
-                let mut light =
-                    Light { runs, lists, keys, weights, run, join, buffers, recounted: 0 };
-                runs.weigh(run, &mut light) + light.recounted
-            })
-        })
+        let (run, buffers, recounted) = (all_runs[run], &buffers, Mutex::new(0));
+        let light = Light { runs, lists, keys, weights, run, buffers, recounted };
+        runs.weigh(run, &light) + *lock(&light.recounted)
     })
 }
 
@@ -48,41 +44,47 @@ struct Light<'a, S: Simd> {
     keys: &'a BTreeMap<Set, Vec<Tile>>,
     weights: &'a [Padded<'a>],
     run: &'a [&'a Weighed],
-    join: &'a mut Join<S>,
     /// A tile's cells, a vector of lanes after another, and the weights that they make.
-    buffers: &'a mut (Vec<S::Vector>, Digits),
+    buffers: &'a Pool<(Vec<S::Vector>, Digits)>,
     /// The value of the tiles that plain search took over.
-    recounted: u128,
+    recounted: Mutex<u128>,
 }
 
 impl<S: Simd> Scale for Light<'_, S> {
-    fn weights(&mut self, table: usize, visit: &Visit) -> Option<(&Digits, Range<usize>)> {
-        let (table, Runs { driver, terms, control, .. }) = (self.run[table], self.runs);
+    fn lend(&self, table: usize, visit: &Visit, borrower: &mut dyn FnMut(ByDigit)) {
+        let (table, Runs { driver, terms, .. }) = (self.run[table], self.runs);
+        let Panel { outer_sets: rows, width, .. } = *visit.panel;
+        self.buffers.lend(Default::default, |(cells, digits)| {
+            let (greatest, lanes) =
+                (self.fill(table, visit, cells), visit.panel.lanes_of(visit.tile));
+            if greatest >= driver.limits.full_cell {
+                let sum = recount(&terms.within([lanes, 0..rows]).of_tables(&[table]), self.runs);
+                *lock(&self.recounted) += sum;
+            } else if greatest > 0 {
+                digits.reset(rows * width, driver.limits.digit_bits);
+                let weights = &self.weights[table.column_weights];
+                let product = Product { weights, first_lane: lanes.start, width, cells };
+                product.write(driver.simd, greatest, driver.limits.digit_bits, digits);
+                borrower(&digits.of(0..rows * width, width));
+            }
+        });
+    }
+}
+
+impl<S: Simd> Light<'_, S> {
+    /// Fills the visited tile of a heavy table's light one, and returns its greatest cell.
+    fn fill(&self, table: &Weighed, visit: &Visit, cells: &mut Vec<S::Vector>) -> u16 {
         let (rows, source) = (visit.panel.outer_sets, self.lists.source(table.lights[0]));
         let (outer, renaming) = (self.lists.outer(source, 0), &source.renaming);
-        let side = Side { outer, stage: Stage::ALL, renaming, control };
+        let side = Side { outer, stage: Stage::ALL, renaming, control: self.runs.work.control() };
         let keys = &self.keys[&table.lights[0].inner][visit.tile];
-
-        let (cells, digits) = &mut *self.buffers;
-        cells.resize(visit.sets.end.div_ceil(S::LANES) * rows, driver.simd.zero());
-        let mut greatest = 0;
-        for (first, cells) in (0..).step_by(S::LANES).zip(cells.chunks_mut(rows)) {
-            greatest =
-                self.join.filler(keys, first, &visit.sets, false).fill(side, cells).max(greatest);
-        }
-        let lanes = visit.panel.lanes_of(visit.tile);
-        if greatest >= driver.limits.full_cell {
-            let tile = terms.within([lanes, 0..rows]).of_tables(&[table]);
-            self.recounted += recount(&tile, self.runs);
-            return None;
-        }
-        let all = 0..rows * visit.panel.width;
-        digits.reset(all.end, driver.limits.digit_bits);
-        (greatest > 0).then(|| {
-            let (weights, width) = (&self.weights[table.column_weights], visit.panel.width);
-            let product = Product { weights, first_lane: lanes.start, width, cells };
-            product.write(driver.simd, greatest, driver.limits.digit_bits, digits);
-            (&*digits, all)
+        cells.resize(visit.sets.end.div_ceil(S::LANES) * rows, self.runs.driver.simd.zero());
+        self.runs.with_join(|join| {
+            let vectors = (0..).step_by(S::LANES).zip(cells.chunks_mut(rows));
+            let greatest = vectors.map(|(first, cells)| {
+                join.filler(keys, first, &visit.sets, false).fill(side, cells)
+            });
+            greatest.max().unwrap_or(0)
         })
     }
 }
@@ -93,7 +95,7 @@ fn recount<S: Simd>(terms: &Terms, runs: &Runs<S>) -> u128 {
         *lock(sums) = None;
         return 0;
     }
-    let sum = plain::sum(terms, Work::aside(runs.control));
+    let sum = plain::sum(terms, Work::aside(runs.work.control()));
     if let Report::ByRowSet(listener) = runs.driver.report {
         listener(terms.groups[0].row_sets[0], sum);
     }

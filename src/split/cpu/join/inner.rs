@@ -92,14 +92,14 @@ impl Inner {
     /// The whole placements on some column sets. With `tag`, each key also carries its set's
     /// place among them, from that bit up.
     pub fn tile<S: Simd>(&self, simd: S, sets: &[Set], tag: Option<u32>) -> Tile {
-        let mut tile = Tile { keys: Vec::new(), starts: vec![0], tag };
+        let mut tile = Tile { keys: Vec::new(), starts: vec![0; sets.len() + 1], tag };
         make_room(&mut tile.keys, (self.typical * sets.len() as f64) as usize);
         let rows = &self.lattice.rows[self.kept_rows..];
         let mut size = 0;
         for (place, &set) in sets.iter().enumerate() {
             let tag = tag.map_or(0, |bit| (place as u64) << bit);
             size = self.complete(simd, rows, set, tag, &mut tile.keys, size);
-            tile.starts.push(u32::try_from(size).expect(OFFSETS));
+            tile.starts[place + 1] = u32::try_from(size).expect(OFFSETS);
         }
         tile
     }

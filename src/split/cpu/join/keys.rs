@@ -44,14 +44,14 @@ impl Keys<'_> {
         &self,
         simd: S,
         queen: u64,
-        out: &mut Vec<u64>,
+        out: &mut Vec<Line>,
         starts: &mut Vec<u32>,
         marks: &mut Vec<Mark>,
     ) {
         let runs = self.len() / RUN + 1;
-        make_room(out, RUN * runs);
+        make_room(out, RUN / 8 * runs);
         make_room(marks, runs);
-        let out = &mut out[..];
+        let out: &mut [u64] = bytemuck::must_cast_slice_mut(out);
         let mut size = 0;
         for (keys, mark) in self.keys.as_chunks::<RUN>().0[..runs].iter().zip(marks.iter_mut()) {
             let room: &mut [u64; RUN] = out[size..].first_chunk_mut().expect("room was made");
@@ -79,3 +79,8 @@ pub struct Mark {
     before: u32,
     kept: u32,
 }
+
+/// Keys that fill a cache line. A vector that straddles two takes twice as long to load.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct Line([u64; 8]);

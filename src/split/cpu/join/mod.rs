@@ -36,7 +36,7 @@ pub use inner::{Inner, Tile};
 pub use outer::{Outer, Stage};
 pub use places::{Places, Purpose};
 pub use renaming::Renaming;
-pub use sinks::{SPARE_WEIGHTS, WEIGHT_BITS, Weights};
+pub use sinks::{ByDigit, SPARE_WEIGHTS, WEIGHT_BITS, Weights};
 
 use crate::Control;
 use crate::simd::{Simd, hot_loop};
@@ -151,22 +151,22 @@ impl<S: Simd> Filler<'_, S> {
 }
 
 impl<S: Simd> Weigher<'_, S> {
-    /// The dot product of the cells and some weights, each of [`WEIGHT_BITS`] at most.
+    /// The dot product of the cells and some weights, in digits of [`WEIGHT_BITS`] at most.
     /// If the keys are tagged, it picks out the matches one by one.
-    pub fn dot(&mut self, side: Side, weights: Weights) -> u128 {
+    pub fn dot(&mut self, side: Side, digits: ByDigit) -> u128 {
         let SinkBuffers { screening, per_set, hits } = self.sinks;
         if let Some(tag) = self.tag {
             let hits = hits.get_or_insert_with(|| Box::new(Hits::new(self.simd)));
-            let mut sink = Pick { weights, tag, hits, total: 0 };
+            let mut sink = Pick { digits, tag, hits, total: 0 };
             run(side, &mut self.sifting, self.masks, &mut sink);
             return sink.total;
         }
-        let mut sink = Weigh { weights, screening, per_set, total: 0 };
+        let mut sink = Weigh { digits, screening, per_set, total: 0 };
         run(side, &mut self.sifting, self.masks, &mut sink);
         sink.total
     }
 
-    /// Deals out that dot product: `credit` hears the diagonals of each outer queen, with the part
+    /// Deals out the dot product with one digit: `credit` hears the diagonals of each outer queen, with the part
     /// of it that she stands in.
     pub fn credit(&mut self, side: Side, weights: Weights, credit: &mut dyn FnMut(Pair, u64)) {
         assert!(self.tag.is_none(), "credit goes by lanes");

@@ -5,7 +5,7 @@
 //! same central rows have the same prefixes, whose slices are remembered.
 
 use super::deal::{Deal, Packing, Slice};
-use super::keys::{Keys, Mark};
+use super::keys::{Keys, Line, Mark};
 use super::outer::Stage;
 use crate::simd::{Simd, hot_loop};
 use std::collections::BTreeMap;
@@ -20,7 +20,7 @@ pub type Diagonals<S> = [<S as Simd>::Vector; 64];
 /// The keys that survive the first queens of a prefix.
 struct Level {
     queen: u64,
-    keys: Vec<u64>,
+    keys: Vec<Line>,
     starts: Vec<u32>,
 }
 
@@ -183,5 +183,8 @@ impl<S: Simd> Sieve<S> {
 }
 
 fn last_keys<'a>(all: Keys<'a>, levels: &'a [Level]) -> Keys<'a> {
-    levels.last().map_or(all, |level| Keys { keys: &level.keys, starts: &level.starts })
+    levels.last().map_or(all, |level| Keys {
+        keys: bytemuck::must_cast_slice(&level.keys),
+        starts: &level.starts,
+    })
 }

@@ -35,6 +35,7 @@ pub struct Masks<S: Simd> {
 }
 
 /// The finishes of one leaf, and the bitsets to run them over.
+#[derive(Clone, Copy)]
 pub struct Sweep<'a, S: Simd, const SLICES: usize> {
     pub keys: &'a [u64],
     pub slices: &'a [Slice; SLICES],

@@ -40,7 +40,7 @@ fn check<S: Simd>(simd: S, inner_rows: usize, outer_rows: usize, width: usize) {
     // Every finish has a match, so only the first sweep is screened.
     for tag in [None, None, Some(32)] {
         let side = Side { outer: &list(Purpose::Dot { tag }), ..side };
-        let dot = join.weigher(&tile(tag), &(0..2), false).dot(side, weights);
+        let dot = join.weigher(&tile(tag), &(0..2), false).dot(side, &[(weights, 0)]);
         assert_eq!(dot, 2 * sets.len() as u128 * cell * u128::from(WEIGHT));
     }
 }

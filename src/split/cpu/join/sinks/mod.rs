@@ -12,4 +12,4 @@ pub use fill::Fill;
 pub use pick::{Hits, Pick};
 pub use screening::Screening;
 pub use weigh::Weigh;
-pub use weights::{SPARE_WEIGHTS, WEIGHT_BITS, Weights};
+pub use weights::{ByDigit, SPARE_WEIGHTS, WEIGHT_BITS, Weights};

@@ -3,12 +3,12 @@
 //! Where matches are rare that beats counting them: a finish costs only a test for zero, and the
 //! keys need no padding to keep their lanes.
 
-use super::weights::Weights;
+use super::weights::{ByDigit, Weights};
 use crate::simd::{KEYS_PER_LANE, Simd, hot_loop};
 use crate::split::cpu::join::sweep::{MAX_SLICES, Mask, Sink, Sweep};
 
 pub struct Pick<'a, S: Simd> {
-    pub weights: Weights<'a>,
+    pub digits: ByDigit<'a>,
     /// From this bit up, a key has the place of its column set.
     pub tag: u32,
     pub hits: &'a mut Hits<S>,
@@ -74,12 +74,25 @@ impl<S: Simd> Hits<S> {
 
 impl<S: Simd> Sink<S> for Pick<'_, S> {
     fn sweep<const SLICES: usize, const HEAD: bool>(&mut self, simd: S, sweep: Sweep<S, SLICES>) {
-        let Self { weights, tag, ref mut hits, .. } = *self;
+        for &(weights, shift) in self.digits {
+            self.total += self.sum::<SLICES, HEAD>(simd, sweep, weights) << shift;
+        }
+    }
+}
+
+impl<S: Simd> Pick<'_, S> {
+    fn sum<const SLICES: usize, const HEAD: bool>(
+        &mut self,
+        simd: S,
+        sweep: Sweep<S, SLICES>,
+        weights: Weights,
+    ) -> u128 {
+        let Self { tag, ref mut hits, .. } = *self;
         let keys = &sweep.keys[sweep.slices[0].starts[0] as usize..];
         let weight = move |key: usize, set: u16| {
             weights.cells[usize::from(set) * weights.width + (keys[key] >> tag) as usize]
         };
-        self.total += hot_loop!(sweep_to_pick, simd, {
+        hot_loop!(sweep_to_pick, simd, {
             let mut total = 0;
             let mut waiting = 0;
             for head in sweep.heads {
@@ -97,6 +110,6 @@ impl<S: Simd> Sink<S> for Pick<'_, S> {
                 );
             }
             total + hits.drain(waiting, weight)
-        });
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! Whether to test each finish for a match before weighing it.
 
-/// Where bits are slow to count, that pays if few finishes have one. Only a screened sweep shows
-/// how many do, so the others slowly earn the credit for another look.
+/// That pays if few finishes have one. Only a screened sweep shows how many do,
+/// so the others slowly earn the credit for another look.
 #[derive(Default)]
 pub struct Screening {
     credit: isize,

@@ -1,7 +1,7 @@
 //! A sink that sums the matches, each times its cell of a table.
 
 use super::Screening;
-use super::weights::{Fetch, Weights, add_matches};
+use super::weights::{ByDigit, Fetch, Weights, add_matches};
 use crate::simd::{MAX_LANES, MAX_PARTIAL_COUNTS, Simd, hot_loop};
 use crate::split::cpu::join::outer::{Head, MAX_FINISHES};
 use crate::split::cpu::join::sweep::{Sink, Sweep};
@@ -20,7 +20,7 @@ const fn finishes_per_set(has_head: bool) -> usize {
 /// Fetching a column set's cells to their lanes is slow, so it is done once for all the finishes
 /// of a leaf, or only for those that have a match.
 pub struct Weigh<'a, S: Simd> {
-    pub weights: Weights<'a>,
+    pub digits: ByDigit<'a>,
     pub screening: &'a mut Screening,
     /// Room for the counts or cells of each column set. A kernel that gathers counts there leaves it all zeros.
     pub per_set: &'a mut Vec<S::Vector>,
@@ -69,15 +69,18 @@ impl<S: Simd> Sink<S> for Weigh<'_, S> {
     const BY_LEAF: bool = true;
 
     fn sweep<const SLICES: usize, const HEAD: bool>(&mut self, simd: S, sweep: Sweep<S, SLICES>) {
-        if S::COUNTS_FAST {
-            return self.fetch_first::<SLICES, HEAD>(simd, sweep);
-        }
         let finishes = sweep.heads.iter().map(Head::finishes).sum();
-        if self.screening.pays(finishes) {
-            let hits = self.screen::<SLICES, HEAD>(simd, sweep);
-            self.screening.observe(finishes, hits);
-        } else {
-            self.gather_first::<SLICES, HEAD>(simd, sweep);
+        for &(weights, shift) in self.digits {
+            let sum = if self.screening.pays(finishes) {
+                let (sum, hits) = screen::<S, SLICES, HEAD>(simd, sweep, weights);
+                self.screening.observe(finishes, hits);
+                sum
+            } else if S::COUNTS_FAST {
+                self.fetch_first::<SLICES, HEAD>(simd, sweep, weights)
+            } else {
+                self.gather_first::<SLICES, HEAD>(simd, sweep, weights)
+            };
+            self.total += sum << shift;
         }
     }
 }
@@ -94,10 +97,10 @@ impl<S: Simd> Weigh<'_, S> {
         &mut self,
         simd: S,
         sweep: Sweep<S, SLICES>,
-    ) {
-        let weights = self.weights;
+        weights: Weights,
+    ) -> u128 {
         let cells = self.room::<SLICES>(simd, sweep.sets);
-        self.total += hot_loop!(sweep_fetching_first, simd, {
+        hot_loop!(sweep_fetching_first, simd, {
             let fetch = Fetch::new(simd, weights, sweep.slices);
             for (cells, &set) in cells.iter_mut().zip(sweep.sets) {
                 *cells = fetch.cells(set);
@@ -115,7 +118,7 @@ impl<S: Simd> Weigh<'_, S> {
                 );
             }
             sum.flush(simd)
-        });
+        })
     }
 
     /// Gathers each column set's matches first, so that they are multiplied only once.
@@ -123,12 +126,12 @@ impl<S: Simd> Weigh<'_, S> {
         &mut self,
         simd: S,
         sweep: Sweep<S, SLICES>,
-    ) {
-        let weights = self.weights;
+        weights: Weights,
+    ) -> u128 {
         let counts = self.room::<SLICES>(simd, sweep.sets);
         // Without a head, a set's finishes are so few that their counts can wait in bytes.
         const { assert!(finishes_per_set(false) <= MAX_PARTIAL_COUNTS) };
-        self.total += hot_loop!(sweep_gathering_first, simd, {
+        hot_loop!(sweep_gathering_first, simd, {
             for head in sweep.heads {
                 sweep.each::<HEAD>(
                     simd,
@@ -145,41 +148,38 @@ impl<S: Simd> Weigh<'_, S> {
                 );
             }
             weigh_counts::<S, SLICES, HEAD>(simd, &sweep, weights, counts)
-        });
+        })
     }
+}
 
-    /// Weighs only the finishes that have a match, and returns their number.
-    fn screen<const SLICES: usize, const HEAD: bool>(
-        &mut self,
-        simd: S,
-        sweep: Sweep<S, SLICES>,
-    ) -> usize {
-        let weights = self.weights;
-        let (total, hits) = hot_loop!(sweep_screening, simd, {
-            let fetch = Fetch::new(simd, weights, sweep.slices);
-            let mut sum = Sum::<S, SLICES>::new(simd);
-            let mut hits = 0;
-            for head in sweep.heads {
-                let lanes = sum.lanes_for(simd, head.finishes());
-                hits += sweep.each_hit::<HEAD>(
-                    simd,
-                    head,
-                    #[inline(always)]
-                    |finish, matches| {
-                        add_matches(
-                            simd,
-                            lanes,
-                            matches,
-                            &fetch.cells(sweep.sets[usize::from(finish.set)]),
-                        )
-                    },
-                );
-            }
-            (sum.flush(simd), hits)
-        });
-        self.total += total;
-        hits
-    }
+/// Weighs only the finishes that have a match, and also returns their number.
+fn screen<S: Simd, const SLICES: usize, const HEAD: bool>(
+    simd: S,
+    sweep: Sweep<S, SLICES>,
+    weights: Weights,
+) -> (u128, usize) {
+    hot_loop!(sweep_screening, simd, {
+        let fetch = Fetch::new(simd, weights, sweep.slices);
+        let mut sum = Sum::<S, SLICES>::new(simd);
+        let mut hits = 0;
+        for head in sweep.heads {
+            let lanes = sum.lanes_for(simd, head.finishes());
+            hits += sweep.each_hit::<HEAD>(
+                simd,
+                head,
+                #[inline(always)]
+                |finish, matches| {
+                    add_matches(
+                        simd,
+                        lanes,
+                        matches,
+                        &fetch.cells(sweep.sets[usize::from(finish.set)]),
+                    )
+                },
+            );
+        }
+        (sum.flush(simd), hits)
+    })
 }
 
 /// Multiplies the counts that [`Weigh::gather_first`] gathered by their cells, and clears them.

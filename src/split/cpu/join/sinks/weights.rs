@@ -18,6 +18,9 @@ pub struct Weights<'a> {
     pub width: usize,
 }
 
+/// The digits of some weights, each with its shift. One sweep serves them all.
+pub type ByDigit<'a> = &'a [(Weights<'a>, u32)];
+
 impl Weights<'_> {
     /// One length for every width spares a bounds check on each window.
     #[inline(always)]
