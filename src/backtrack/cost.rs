@@ -6,7 +6,8 @@ use crate::Square;
 use crate::board::Residue;
 
 /// A rough guess of the nanoseconds that a vector kernel needs, from seeded random descents.
-pub(crate) fn guess_cost(residue: &Residue) -> f64 {
+/// It stops once the guess is known to pass `enough`.
+pub(crate) fn guess_cost(residue: &Residue, enough: f64) -> f64 {
     const DESCENTS: u32 = 200;
     const STEP: f64 = 1.0;
     const DIVISION: f64 = 300.0;
@@ -14,6 +15,9 @@ pub(crate) fn guess_cost(residue: &Residue) -> f64 {
     let mut random = fastrand::Rng::with_seed(0);
     let mut cost = 0.0;
     for _ in 0..DESCENTS {
+        if cost / f64::from(DESCENTS) > enough {
+            break;
+        }
         let (mut node, mut nodes) = (Some(residue.clone()), 1.0);
         while let Some(here) = node.filter(|node| node.queens_left() > 2) {
             let (choices, price): (Vec<Square>, f64) = match here.queens_left() {

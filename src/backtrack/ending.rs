@@ -1,7 +1,6 @@
 //! Listing the ways to fill a board's last few columns.
 
-use super::tightest::Search;
-use super::{Rows, batched};
+use super::{Rows, batched, tightest};
 use crate::Kernel;
 use crate::bits::bits;
 use crate::board::Residue;
@@ -35,7 +34,7 @@ pub(super) fn list(residue: &Residue, rows: Rows, lister: Lister) -> Vec<Rows> {
     };
     let Some(mut paths) = paths else {
         let mut found = Vec::new();
-        Search::new(rows).visit(residue, |rows| found.push(*rows));
+        tightest::visit(residue, rows, |rows| found.push(*rows));
         found.sort_unstable();
         return found;
     };

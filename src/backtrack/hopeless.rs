@@ -2,11 +2,13 @@
 //!
 //! `docs/algorithm.md` derives the bound.
 
+use super::look::{Seen, look};
+use super::prefix::Prefix;
 use crate::bits::bits;
 use crate::board::Residue;
 use crate::rules::{Rule, with_rule};
 
-/// With this few queens to place, a search is quicker than the bound.
+/// With this few queens to place, a count is quicker than any argument.
 const FEW_QUEENS: usize = 12;
 /// The rounds of scaling between two looks at the bound.
 const ROUNDS: usize = 16;
@@ -15,23 +17,42 @@ const UNITS: f64 = 1e9;
 /// Loads that miss their aims by less than this in all show that no proof is coming.
 const SETTLED: f64 = 0.02;
 
-/// If so, it surely has no solution. If not, it may still have none.
-pub(crate) fn is_hopeless(residue: &Residue) -> bool {
-    why_hopeless(residue).is_some()
+/// The steps of a first look, in which most boards show a solution.
+const GLANCE: usize = 100_000;
+/// The most steps of a second look: about a fifth of a second.
+pub(crate) const LONGEST_LOOK: usize = 40_000_000;
+
+/// The argument that it has no solution, if one holds. It may have none even so.
+/// `steps` says how long a look is worth, and is asked only if a glance shows nothing.
+pub(crate) fn why_hopeless(
+    residue: &Residue,
+    steps: impl FnOnce() -> usize,
+) -> Option<&'static str> {
+    if residue.queens_left() <= FEW_QUEENS || residue.is_empty_board() {
+        return at_once(residue);
+    }
+    match examine(&Prefix { residue: residue.clone(), rows: [0; 64] }, 0, steps) {
+        Seen::NoSolution(reason) => Some(reason),
+        Seen::Solution(_) | Seen::Nothing => None,
+    }
 }
 
-/// The argument that it has no solution, if one holds. Each is checked in whole numbers.
-pub(crate) fn why_hopeless(residue: &Residue) -> Option<&'static str> {
-    let is_worth_scaling = residue.queens_left() > FEW_QUEENS && !residue.is_empty_board();
-    if with_rule!(residue.rules, R => R::rules_out(residue.size)) {
-        Some("by Pólya's theorem, a torus of this size has no solution")
-    } else if !has_matching(residue) {
-        Some("some columns have too few open rows between them")
-    } else if is_worth_scaling && Scaling::new(residue).overloads_a_line() {
-        Some("weights on the lines, checked in whole numbers, show that the queens cannot fit")
-    } else {
-        None
+/// Tries each argument, the cheapest first, until one holds or a solution turns up.
+pub(super) fn examine(prefix: &Prefix, seed: u64, steps: impl FnOnce() -> usize) -> Seen {
+    match at_once(&prefix.residue).map_or_else(|| look(prefix, seed, GLANCE), Seen::NoSolution) {
+        Seen::Nothing if Scaling::new(&prefix.residue).overloads_a_line() => Seen::NoSolution(
+            "weights on the lines, checked in whole numbers, show that the queens cannot fit",
+        ),
+        Seen::Nothing => look(prefix, !seed, steps().min(LONGEST_LOOK)),
+        seen => seen,
     }
+}
+
+fn at_once(residue: &Residue) -> Option<&'static str> {
+    if with_rule!(residue.rules, R => R::rules_out(residue.size)) {
+        return Some("by Pólya's theorem, a torus of this size has no solution");
+    }
+    (!has_matching(residue)).then_some("some columns have too few open rows between them")
 }
 
 /// Whether the free columns can each get a row of their own, diagonals aside.
@@ -210,7 +231,8 @@ mod tests {
                 for (open, row) in residue.open.iter_mut().zip(planted.rows()) {
                     *open = (0..others).fold(1 << row, |open, _| open | 1 << random.usize(..size));
                 }
-                assert!(!is_hopeless(&residue), "{residue:?}");
+                assert!(!Scaling::new(&residue).overloads_a_line(), "{residue:?}");
+                assert_eq!(why_hopeless(&residue, || 0), None, "{residue:?}");
             }
         }
     }

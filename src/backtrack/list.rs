@@ -1,7 +1,7 @@
 //! Every solution, in lexicographic order.
 
 use super::prefix::Prefix;
-use super::{Rows, ending, solve};
+use super::{LONGEST_LOOK, Rows, ending, solve};
 use crate::{Board, Control, Error, Solution};
 use rayon::prelude::*;
 
@@ -10,17 +10,15 @@ const PIECE_COLUMNS: usize = ending::MAX_COLUMNS;
 /// Pieces are searched in batches that double until they find this many for each thread.
 const SOLUTIONS_PER_THREAD: usize = 8192;
 const MAX_PIECES_PER_THREAD: usize = 64;
-/// So few solutions are sooner visited than counted, since a count may take in far more.
-const FEW_TO_SKIP: u128 = 20_000;
 
 /// The iterator that [`solutions`] returns.
 #[derive(Debug)]
 pub struct Solutions {
     /// The prefixes still to visit, the next one last.
-    pending: Vec<Prefix>,
+    pub(super) pending: Vec<Prefix>,
     /// The latest solution that showed a prefix to be alive. It does so for its children too.
     witness: Option<Rows>,
-    ready: std::iter::Flatten<std::vec::IntoIter<Vec<Rows>>>,
+    pub(super) ready: std::iter::Flatten<std::vec::IntoIter<Vec<Rows>>>,
     size: usize,
     batch: usize,
 }
@@ -44,14 +42,16 @@ pub fn solutions(board: &Board) -> Solutions {
 
 impl Solutions {
     /// A search for any solution shows a dead end far sooner than going by columns does.
-    fn is_alive(&mut self, prefix: &Prefix, control: &Control) -> Result<bool, Error> {
+    pub(super) fn is_alive(&mut self, prefix: &Prefix, control: &Control) -> Result<bool, Error> {
         let is_free = |column: usize| prefix.residue.columns >> column & 1 == 1;
         let fits =
             |witness: &Rows| (0..self.size).all(|at| is_free(at) || witness[at] == prefix.rows[at]);
         if self.witness.as_ref().is_some_and(fits) {
             return Ok(true);
         }
-        let found = solve::complete(prefix, 0, 1, control)?;
+        // Only the board itself has no witness yet, and is worth a long look.
+        let steps = if self.witness.is_none() { LONGEST_LOOK } else { 0 };
+        let found = solve::complete(prefix, 0, steps, control)?;
         self.witness = found.or(self.witness);
         Ok(found.is_some())
     }
@@ -61,11 +61,7 @@ impl Solutions {
         let Some(prefix) = self.pending.last().cloned() else { return Ok(()) };
         let is_alive = self.is_alive(&prefix, control)?;
         self.pending.pop();
-        let first = self.pending.len();
-        let column = prefix.residue.columns.trailing_zeros() as usize;
-        let queens = prefix.residue.column_squares(column).filter(|_| is_alive);
-        self.pending.extend(queens.map(|queen| prefix.with(queen)));
-        self.pending[first..].reverse();
+        self.pending.extend(prefix.children_in_order().into_iter().rev().filter(|_| is_alive));
         Ok(())
     }
 
@@ -79,40 +75,6 @@ impl Solutions {
                 _ => self.expand(control).ok()?,
             }
         }
-    }
-
-    /// Passes over the first solutions of a new list. `count` gives those of a prefix.
-    ///
-    /// It goes down to the first solution, and then counts ever larger subtrees on its way back
-    /// up. So it never counts vastly more than it skips.
-    pub(crate) fn skip_first(
-        &mut self,
-        mut left: u128,
-        mut count: impl FnMut(&Prefix) -> Result<u128, Error>,
-        control: &Control,
-    ) -> Result<(), Error> {
-        let mut has_begun = false;
-        while let Some(prefix) = self.pending.last().cloned().filter(|_| left > 0) {
-            if prefix.is_small() {
-                let mut found = prefix.solutions();
-                let skipped = found.drain(..left.min(found.len() as u128) as usize).count();
-                has_begun |= skipped > 0;
-                left -= skipped as u128;
-                self.ready = vec![found].into_iter().flatten();
-                self.pending.pop();
-                continue;
-            }
-            if has_begun && left > FEW_TO_SKIP {
-                let below = if self.is_alive(&prefix, control)? { count(&prefix)? } else { 0 };
-                if below <= left {
-                    left -= below;
-                    self.pending.pop();
-                    continue;
-                }
-            }
-            self.expand(control)?;
-        }
-        control.unless_cancelled(())
     }
 
     /// The next solution, while another thread may cancel the search through `control`.

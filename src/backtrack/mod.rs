@@ -6,6 +6,7 @@ mod ending;
 mod frame;
 mod hopeless;
 mod list;
+mod look;
 #[cfg(test)]
 mod pins;
 mod plain;
@@ -13,6 +14,7 @@ mod prefix;
 mod prover;
 mod route;
 mod schemes;
+mod skip;
 mod solve;
 mod stack;
 pub(crate) mod symmetric;
@@ -22,7 +24,7 @@ mod turns;
 
 pub(crate) use cost::guess_cost;
 pub(crate) use ending::Lister;
-pub(crate) use hopeless::{is_hopeless, why_hopeless};
+pub(crate) use hopeless::{LONGEST_LOOK, why_hopeless};
 pub use list::{Solutions, solutions};
 pub use plain::nodes_by_depth;
 pub(crate) use prefix::Prefix;

@@ -1,6 +1,6 @@
 //! A board part way through a search, with the queens that it has so far.
 
-use super::tightest::{Search, tightest_line};
+use super::tightest::{self, tightest_line};
 use super::{Rows, ending};
 use crate::board::Residue;
 use crate::{Board, Kernel, Solution, Square};
@@ -30,6 +30,12 @@ impl Prefix {
         tightest_line(&self.residue).into_iter().map(|queen| self.with(queen)).collect()
     }
 
+    /// The same for the first free column, so that their solutions come in lexicographic order.
+    pub fn children_in_order(&self) -> Vec<Self> {
+        let column = self.residue.columns.trailing_zeros() as usize;
+        self.residue.column_squares(column).map(|queen| self.with(queen)).collect()
+    }
+
     /// Whether so few columns are free that its solutions fit in memory.
     pub fn is_small(&self) -> bool {
         self.residue.queens_left() <= ending::MAX_COLUMNS
@@ -42,7 +48,7 @@ impl Prefix {
 
     /// Visits those of any, in an order that is the same on every machine.
     pub fn visit(&self, found: impl FnMut(&Rows)) {
-        Search::new(self.rows).visit(&self.residue, found);
+        tightest::visit(&self.residue, self.rows, found);
     }
 
     pub fn solution(&self, rows: &Rows) -> Solution {

@@ -215,6 +215,10 @@ impl Node {
         for row in bits(tight_rows) {
             by_row = by_row.min(key(2, row));
         }
+        // No line has fewer than two, so the other rows need counting only if none has that few.
+        for row in bits(self.rows).take_while(|_| tight_rows == 0 && by_column >> 16 > 2) {
+            by_row = by_row.min(key(self.row(simd, attacks, row).count_ones(), row));
+        }
         let turn = random.u32(..64);
         let any = |choices: u64| (choices.rotate_right(turn).trailing_zeros() + turn) as usize % 64;
         match by_row < by_column {
@@ -287,6 +291,7 @@ pub(super) fn find(prefix: &Prefix, seed: u64, control: &Control) -> Result<Opti
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::backtrack::look::{Seen, look};
     use crate::simd::tests::kernel_test;
     use crate::{Board, Rules, Solution, Square};
 
@@ -307,8 +312,8 @@ mod tests {
                 while found.is_none() && !part.nodes.is_empty() {
                     found = Turn(&mut part, &attacks).run(simd);
                 }
-                let expected = super::super::tightest::Search::new([0; 64]).find(&prefix.residue);
-                assert_eq!(found.is_some(), expected.is_break(), "{rules}\n{board}");
+                let expected = look(&prefix, 0, usize::MAX);
+                assert_eq!(found.is_some(), matches!(expected, Seen::Solution(_)), "{rules}\n{board}");
                 if let Some(rows) = found {
                     let solution = Solution::with_rules(prefix.solution(&rows).rows().into(), rules).unwrap();
                     assert!(solution.queens().all(|queen| !board.is_blocked(queen)));

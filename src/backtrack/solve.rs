@@ -1,36 +1,25 @@
 //! Finding one solution.
 
+use super::hopeless::{LONGEST_LOOK, examine};
+use super::look::Seen;
 use super::prefix::Prefix;
-use super::tightest::{Search, Stopped};
-use super::{Rows, is_hopeless, prover};
+use super::{Rows, prover};
 use crate::rules::{Rule, with_rule};
 use crate::{Board, Control, Error, Solution, Square};
-use std::ops::ControlFlow::{Break, Continue};
 
-/// Most boards yield within a few short tries, which need no tables and no threads.
-const QUICK_TRIES: usize = 7;
-
-/// One completion, after so many quick tries.
+/// One completion. Most boards yield to a look of so many steps, which needs no tables and no threads.
 pub(super) fn complete(
     prefix: &Prefix,
     seed: u64,
-    tries: usize,
+    steps: usize,
     control: &Control,
 ) -> Result<Option<Rows>, Error> {
     control.unless_cancelled(())?;
-    let random = Some(fastrand::Rng::with_seed(seed));
-    let mut search = Search { random, ..Search::new(prefix.rows) };
-    // One early mistake can cost an age, so each try starts afresh.
-    for budget in std::iter::successors(Some(1000), |budget| Some(budget + budget / 2)).take(tries)
-    {
-        search.nodes_left = budget;
-        match search.find(&prefix.residue) {
-            Break(Stopped::Found) => return Ok(Some(search.rows)),
-            Break(Stopped::OutOfNodes) => {}
-            Continue(()) => return Ok(None),
-        }
+    match examine(prefix, seed, || steps) {
+        Seen::Solution(rows) => Ok(Some(rows)),
+        Seen::NoSolution(_) => Ok(None),
+        Seen::Nothing => prover::find(prefix, seed, control),
     }
-    if is_hopeless(&prefix.residue) { Ok(None) } else { prover::find(prefix, seed, control) }
 }
 
 /// One completion of the board, if it has any. The same board always gets the same one.
@@ -94,5 +83,5 @@ pub fn solve_from_seed(
         return Solution::with_rules(constructed.swap_remove(choice as usize), board.rules())
             .map(Some);
     }
-    Ok(complete(&prefix, seed, QUICK_TRIES, control)?.map(|rows| prefix.solution(&rows)))
+    Ok(complete(&prefix, seed, LONGEST_LOOK, control)?.map(|rows| prefix.solution(&rows)))
 }

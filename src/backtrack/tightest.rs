@@ -7,7 +7,6 @@ use crate::Square;
 use crate::bits::bits;
 use crate::board::Residue;
 use crate::rules::{Rule, with_rule};
-use std::ops::ControlFlow::{self, Break, Continue};
 
 /// A free column, and its open rows.
 #[derive(Clone, Copy, Default)]
@@ -73,83 +72,40 @@ pub(super) fn tightest_line(residue: &Residue) -> Vec<Square> {
     squares.map(|(place, row)| Square::new(columns[place].at as usize, row)).collect()
 }
 
-/// Why a search ended early.
-pub(super) enum Stopped {
-    Found,
-    OutOfNodes,
+/// Visits every solution, in an order that seeded samples depend on. `rows` has the other queens.
+pub(super) fn visit(residue: &Residue, mut rows: Rows, mut found: impl FnMut(&Rows)) {
+    let columns = free_columns(residue);
+    let mut room = vec![Column::default(); columns.len() * (columns.len() + 1) / 2];
+    let size = residue.size as u32;
+    with_rule!(residue.rules, R => fill::<R>(size, &columns, residue.rows, &mut room, &mut rows, &mut found))
 }
 
-/// A depth-first search that writes its queens into `rows`.
-pub(super) struct Search {
-    pub rows: Rows,
-    pub nodes_left: u64,
-    /// Which of a line's squares is tried first.
-    pub random: Option<fastrand::Rng>,
-}
-
-impl Search {
-    pub fn new(rows: Rows) -> Self {
-        Self { rows, nodes_left: u64::MAX, random: None }
-    }
-
-    /// Stops at the first solution. It goes on to the end only if there is none.
-    pub fn find(&mut self, residue: &Residue) -> ControlFlow<Stopped> {
-        self.run(residue, |_| Break(Stopped::Found))
-    }
-
-    /// Visits every solution, in no order.
-    pub fn visit(mut self, residue: &Residue, mut found: impl FnMut(&Rows)) {
-        let _never_stopped = self.run(residue, |rows| {
-            found(rows);
-            Continue(())
-        });
-    }
-
-    fn run(
-        &mut self,
-        residue: &Residue,
-        mut found: impl FnMut(&Rows) -> ControlFlow<Stopped>,
-    ) -> ControlFlow<Stopped> {
-        let columns = free_columns(residue);
-        let mut room = vec![Column::default(); columns.len() * (columns.len() + 1) / 2];
-        let size = residue.size as u32;
-        with_rule!(residue.rules, R => self.fill::<R>(size, &columns, residue.rows, &mut room, &mut found))
-    }
-
-    fn fill<R: Rule>(
-        &mut self,
-        size: u32,
-        columns: &[Column],
-        rows: u64,
-        room: &mut [Column],
-        found: &mut impl FnMut(&Rows) -> ControlFlow<Stopped>,
-    ) -> ControlFlow<Stopped> {
-        let Some(last) = columns.len().checked_sub(1) else { return found(&self.rows) };
-        if self.nodes_left == 0 {
-            return Break(Stopped::OutOfNodes);
+fn fill<R: Rule>(
+    size: u32,
+    columns: &[Column],
+    free_rows: u64,
+    room: &mut [Column],
+    rows: &mut Rows,
+    found: &mut impl FnMut(&Rows),
+) {
+    let Some(last) = columns.len().checked_sub(1) else { return found(rows) };
+    let (line, choices) = Line::tightest(columns, free_rows);
+    let (next, room) = room.split_at_mut(columns.len());
+    for (place, row) in bits(choices).map(|choice| line.square(choice)) {
+        let (queen, at) = (1u64 << row, columns[place].at);
+        for (next, column) in next.iter_mut().zip(columns) {
+            let attacked = R::attacks(queen, [at, column.at], size);
+            *next = Column { open: column.open & !attacked, ..*column };
         }
-        self.nodes_left -= 1;
-        let (line, choices) = Line::tightest(columns, rows);
-        let first = self.random.as_mut().map_or(0, |random| random.usize(..64));
-        let (next, room) = room.split_at_mut(columns.len());
-        for choice in bits(choices.rotate_right(first as u32)) {
-            let (place, row) = line.square((first + choice) % 64);
-            let (queen, at) = (1u64 << row, columns[place].at);
-            for (next, column) in next.iter_mut().zip(columns) {
-                let attacked = R::attacks(queen, [at, column.at], size);
-                *next = Column { open: column.open & !attacked, ..*column };
-            }
-            next[place] = next[last];
-            self.rows[at as usize] = row as u8;
-            self.fill::<R>(size, &next[..last], rows ^ queen, room, found)?;
-        }
-        Continue(())
+        next[place] = next[last];
+        rows[at as usize] = row as u8;
+        fill::<R>(size, &next[..last], free_rows ^ queen, room, rows, found);
     }
 }
 
 /// The caller keeps the free columns few enough for their factorial to fit a `u64`.
 pub(super) fn count(residue: &Residue) -> u64 {
     let mut solutions = 0;
-    Search::new([0; 64]).visit(residue, |_| solutions += 1);
+    visit(residue, [0; 64], |_| solutions += 1);
     solutions
 }

@@ -97,12 +97,24 @@ fn check_device(counter: &Counter, residue: &Residue) -> Result<(), Error> {
 }
 
 fn best_engine(residue: &Residue) -> Engine {
+    let split_is_cheaper = || {
+        let by_split = split::guess_cost(residue);
+        by_split < backtrack::guess_cost(residue, by_split)
+    };
     let by_split = residue.size <= split::MAX_SIZE
         && residue.rules.keeps_color()
         && residue.queens_left() > FEW_QUEENS
-        && (residue.is_empty_board()
-            || split::guess_cost(residue) < backtrack::guess_cost(residue));
+        && (residue.is_empty_board() || split_is_cheaper());
     if by_split { Engine::Split } else { Engine::Backtrack }
+}
+
+/// How long to look for a proof that the count is 0. The split is quick on some boards that are hard
+/// to search, so it spares only a few percent of its time.
+pub(super) fn steps_to_look(scheme: Scheme, residue: &Residue) -> usize {
+    match scheme.engine() {
+        Engine::Split => (split::guess_cost(residue) / 200.0) as usize,
+        _ => backtrack::LONGEST_LOOK,
+    }
 }
 
 #[cfg(test)]
@@ -114,7 +126,7 @@ mod tests {
     #[test]
     fn the_guesses_of_cost_are_the_same_to_the_last_bit_everywhere() {
         let residue = Residue::empty(20).with(Square::new(3, 7)).with(Square::new(12, 2));
-        let costs = [split::guess_cost(&residue), backtrack::guess_cost(&residue)];
+        let costs = [split::guess_cost(&residue), backtrack::guess_cost(&residue, f64::MAX)];
         assert_eq!(costs, [3603062056.6661, 4863803407.05]);
     }
 }

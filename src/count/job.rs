@@ -2,7 +2,7 @@
 
 use super::backend::{AnyPlan, Backend};
 use super::label::Label;
-use super::{Count, Counter, Engine, Scheme, Subtotal};
+use super::{Count, Counter, Engine, Scheme, Subtotal, choice};
 use crate::backtrack::{self, Census, symmetric};
 use crate::board::Residue;
 use crate::split::{self, Cpu};
@@ -78,7 +78,9 @@ impl Job {
             },
             residue: residue.clone(),
             distinct: counter.distinct,
-            proof_of_zero: backtrack::why_hopeless(residue),
+            proof_of_zero: backtrack::why_hopeless(residue, || {
+                choice::steps_to_look(scheme, residue)
+            }),
         })
     }
 

@@ -8,7 +8,7 @@ use crate::error::unsupported;
 use crate::plan::Plan;
 use crate::split::{Cpu, RowSetCount, RowSets};
 use crate::work::{Mode, Work};
-use crate::{Board, Control, Counter, Engine, Error, Solution, Square};
+use crate::{Board, Control, Counter, Engine, Error, Job, Solution, Square};
 use fastrand::Rng;
 use rayon::prelude::*;
 
@@ -62,7 +62,7 @@ pub fn random_solutions(
         draws
     };
     let mut draws = Vec::new();
-    if amount == 0 || backtrack::is_hopeless(&root.residue) {
+    if amount == 0 || Job::of_residue(&Counter::new(), &root.residue)?.proof_of_zero().is_some() {
         // There is nothing to count.
     } else if scheme.engine() == Engine::Split {
         let plan = RowSets::new(&root.residue, true);

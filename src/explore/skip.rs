@@ -2,7 +2,7 @@
 
 use crate::backtrack::{self, Prefix};
 use crate::work::{Mode, Work};
-use crate::{Board, Control, Counter, Error, Job, Solutions, Square, SquareCounts, solutions};
+use crate::{Board, Control, Counter, Error, Job, Solutions, solutions};
 
 /// With this few queens to place, backtracking is over before an engine could be chosen.
 const FEW_QUEENS: usize = 14;
@@ -20,24 +20,16 @@ const FEW_QUEENS: usize = 14;
 /// # Ok::<(), queencount::Error>(())
 /// ```
 pub fn solutions_from(board: &Board, first: u128, control: &Control) -> Result<Solutions, Error> {
-    let mut by_square: Option<SquareCounts> = None;
-    let is_classic = Prefix::of(board).residue.is_classic();
-    let count = |Prefix { residue, rows }: &Prefix| {
+    let count = |Prefix { residue, .. }: &Prefix| {
         if residue.queens_left() <= FEW_QUEENS {
             return control.unless_cancelled(backtrack::completions(
                 residue,
                 Work::begin(control, Mode::Parallel),
             ));
         }
-        if is_classic && residue.queens_left() + 1 == residue.size {
-            // One table costs less than counting half of its first column.
-            let table =
-                by_square.take().map_or_else(|| Counter::new().squares_with(board, control), Ok)?;
-            return Ok(by_square.insert(table).get(Square::new(0, rows[0].into())).unwrap_or(0));
-        }
         Ok(Job::of_residue(&Counter::new(), residue)?.count(control)?.total())
     };
     let mut list = solutions(board);
-    list.skip_first(first, count, control)?;
+    list.skip_first(first, &count, control)?;
     Ok(list)
 }

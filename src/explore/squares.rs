@@ -1,6 +1,6 @@
 //! The number of solutions with a queen on each square.
 
-use crate::backtrack::{self, Prefix};
+use crate::backtrack::Prefix;
 use crate::board::Residue;
 use crate::error::unsupported;
 use crate::plan::Plan;
@@ -82,7 +82,7 @@ impl Counter {
         // A semiqueen's one diagonal does not tell the split which square she is on.
         if scheme.engine() == Engine::Split
             && residue.rules == Rules::Queens
-            && !backtrack::is_hopeless(&residue)
+            && Job::of_residue(self, &residue)?.proof_of_zero().is_none()
             && let Some(column) = crate::bits::bits(residue.columns).next()
             && let Some(counts) =
                 RowSets::new(&residue, self.symmetry).squares(&Cpu::new(kernel), work())?
