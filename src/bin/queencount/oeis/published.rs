@@ -4,11 +4,16 @@ use super::Sequence;
 use super::bfile::Terms;
 use crate::failure::fail_check;
 use anyhow::Result;
-use num_bigint::BigInt;
 use queencount::{Board, Count, Rules, Turn};
 
 pub fn terms(sequence: &Sequence) -> Terms {
     Terms::read(sequence.published, sequence).expect("a test reads every embedded b-file")
+}
+
+/// One term's digits. Reading the whole table would take longer than a small count.
+pub fn term(sequence: &Sequence, index: usize) -> Option<&'static str> {
+    let start = format!("{index} ");
+    sequence.published.lines().find_map(|line| line.strip_prefix(&start))
 }
 
 /// The sequences of an empty board's total, and of its distinct count.
@@ -34,9 +39,9 @@ pub fn check(board: &Board, fixed_by: Option<Turn>, count: &Count) -> Result<Vec
     let ids = if board.is_empty() { ids(board.rules(), fixed_by) } else { &[] };
     let mut agreeing = Vec::new();
     for (&id, computed) in ids.iter().zip([Some(count.total()), count.distinct()]) {
-        let (size, terms) = (board.size(), terms(Sequence::find(id)?));
-        let Some((computed, published)) = computed.zip(terms.get(size)) else { continue };
-        if BigInt::from(computed) != *published {
+        let (size, sequence) = (board.size(), Sequence::find(id)?);
+        let Some((computed, published)) = computed.zip(term(sequence, size)) else { continue };
+        if computed.to_string() != published {
             fail_check!(
                 "the count for n = {size} is {computed}, but {id} has {published}: do not use it; \
                  `queencount audit --all` finds a wrong chunk in a ledger, and `queencount verify` \
