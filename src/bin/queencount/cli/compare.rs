@@ -6,24 +6,25 @@ use crate::failure::fail_check;
 use crate::files;
 use crate::render::table::printable;
 use crate::timing::case::Case;
-use crate::timing::export::{Comparison, Row};
+use crate::timing::export::{Comparison, Format, Row};
 use crate::timing::file::Timings;
+use crate::timing::history::{File, History};
 use crate::timing::pairing::{Pairing, pair};
 use crate::timing::statistics::{ERROR_RATE, unpaired_ratio};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:
+#[command(after_help = "Examples:
   queencount compare old.json new.json --fail-if-slower 5
+  queencount compare timings/*.json --plot history.svg
 
 A machine's speed drifts between runs, which no saved samples show. On a shared runner, prefer
 `queencount bench --against`, which times both programs in turn.")]
 pub struct Args {
-    /// The baseline's timings
-    old: PathBuf,
-    /// The timings to judge
-    new: PathBuf,
+    /// Two files: the baseline, and the one to judge. Any other number: a history, by their dates
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     output: Output,
 }
@@ -31,33 +32,25 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         self.output.check_files(None)?;
-        let (old, new) = (Timings::load(&self.old)?, Timings::load(&self.new)?);
-        let Pairing { pairs, lost, added } = pair(&old.cases, &new.cases);
-        let mut warnings = old.environment.differences(&new.environment);
-        if old.environment.is_debug() || new.environment.is_debug() {
-            warnings.push("timings from a debug build mean nothing".into());
-        }
+        let load = |path: &PathBuf| Ok((files::name(path), Timings::load(path)?));
+        let files: Vec<File> = self.files.iter().map(load).collect::<Result<_>>()?;
+        let [old, new] = &files[..] else { return self.history(files) };
+        let (rows, lost) = self.judge(old, new)?;
+        let heading = [new.1.describe(), format!("baseline: {}", old.1.describe())];
+        self.output.finish(&rows, &heading, &new.1.environment.processor, &lost)
+    }
+
+    /// A row for each case that both have, and the cases that only the old one has.
+    fn judge<'a>(&self, old: &'a File, new: &'a File) -> Result<(Vec<Row<'a>>, Vec<&'a Case>)> {
+        let Pairing { pairs, lost, added } = pair(&old.1.cases, &new.1.cases);
+        let mut warnings = differences(&old.1, &new.1);
         let name =
             |case: &Case| case.name() + if case.against.is_some() { " with --against" } else { "" };
-        for (path, cases) in [(&self.new, &added), (&self.old, &lost)] {
-            warnings.extend(
-                cases.iter().map(|case| format!("only {} has {}", files::name(path), name(case))),
-            );
+        for (file, cases) in [(&new.0, &added), (&old.0, &lost)] {
+            warnings.extend(cases.iter().map(|case| format!("only {file} has {}", name(case))));
         }
         for [before, case] in &pairs {
-            let n = case.problem.n;
-            if before.count != case.count {
-                fail_check!(
-                    "the counts for n = {n} differ: {:?}, then {:?}",
-                    before.count,
-                    case.count
-                );
-            }
-            let differences = before.settings.differences(&case.settings);
-            if !differences.is_empty() {
-                warnings
-                    .push(format!("the settings for n = {n} differ: {}", differences.join("; ")));
-            }
+            warnings.extend(unlike_settings(before, case)?);
         }
         warnings.iter().for_each(|warning| note(format_args!("warning: {}", printable(warning))));
         if pairs.is_empty() {
@@ -69,10 +62,61 @@ impl Args {
         let rows = pairs.iter().map(|&[before, case]| {
             let ratio = unpaired_ratio(&case.wall_seconds, &before.wall_seconds, error_rate);
             let comparison = Comparison::new(&before.wall_seconds, ratio, self.output.margin());
-            Row { case, rival: None, comparison: Some(comparison) }
+            Row { case, rival: None, command: None, comparison: Some(comparison) }
         });
-        let heading =
-            [new.environment.describe(), format!("baseline: {}", old.environment.describe())];
-        self.output.finish(&Vec::from_iter(rows), &heading, &new.environment.processor, &lost)
+        Ok((rows.collect(), lost))
     }
+
+    fn history(&self, mut files: Vec<File>) -> Result<()> {
+        ensure!(
+            self.output.plot_threads.is_none() && self.output.format != Format::GithubBenchmark,
+            "--plot-threads and --format github-benchmark are not for a history: give two files"
+        );
+        ensure!(
+            files.len() > 1 || self.output.fail_if_slower.is_none(),
+            "--fail-if-slower needs a baseline: give the older file too"
+        );
+        // Files without a date are older than any that has one, and stay in their order.
+        files.sort_by(|one, next| one.1.date.cmp(&next.1.date));
+        let history = History::new(&files, self.output.margin());
+        ensure!(!history.lines.is_empty(), "no file has a case: save them with `queencount bench`");
+        let warn = |file: &File, warning: String| {
+            note(printable(&format!("warning: from {} on, {warning}", file.0)))
+        };
+        for [old, new] in files.array_windows() {
+            differences(&old.1, &new.1).into_iter().for_each(|warning| warn(new, warning));
+        }
+        for [old, new] in history.lines.iter().flat_map(|line| line.array_windows()) {
+            unlike_settings(old.case, new.case)?
+                .into_iter()
+                .for_each(|it| warn(&files[new.file], it));
+        }
+        let latest = &files[files.len() - 1].1;
+        let shown = self.output.show(&history, &[latest.describe()], &latest.environment.processor);
+        match &files[..] {
+            [.., old, new] if self.output.fail_if_slower.is_some() => {
+                let (rows, lost) = self.judge(old, new)?;
+                self.output.gate(&rows, &lost).and(shown)
+            }
+            _ => shown,
+        }
+    }
+}
+
+fn differences(old: &Timings, new: &Timings) -> Vec<String> {
+    let mut warnings = old.environment.differences(&new.environment, new.subject().is_none());
+    if old.is_debug() || new.is_debug() {
+        warnings.push("timings from a debug build mean nothing".into());
+    }
+    warnings
+}
+
+/// A warning if a case has changed. It fails if the count has.
+fn unlike_settings(before: &Case, case: &Case) -> Result<Option<String>> {
+    let n = case.problem.n;
+    if before.count != case.count {
+        fail_check!("the counts for n = {n} differ: {:?}, then {:?}", before.count, case.count);
+    }
+    let differences = before.settings.differences(&case.settings).join("; ");
+    Ok((!differences.is_empty()).then(|| format!("the settings for n = {n} differ: {differences}")))
 }

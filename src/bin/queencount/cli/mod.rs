@@ -62,9 +62,9 @@ enum Command {
     Oeis(oeis::Args),
     /// Recompute the OEIS terms on this machine, or check a b-file
     Verify(verify::Args),
-    /// Time counts, alone or in turn with another program
+    /// Time queencount or your own solver, or score this machine
     Bench(bench::Args),
-    /// Compare two files that `bench --save` wrote
+    /// Compare saved timings, or show their history
     Compare(compare::Args),
     /// Estimate a count's time, memory and value, by sampling
     Estimate(estimate::Args),

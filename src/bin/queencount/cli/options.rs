@@ -62,7 +62,7 @@ pub struct OnDevice {
 pub struct Threads {
     /// Threads to use [default: all, honoring RAYON_NUM_THREADS and CPU quotas]
     #[arg(long, value_name = "T", value_parser = sizes::threads, allow_negative_numbers = true)]
-    threads: Option<usize>,
+    pub threads: Option<usize>,
 }
 
 impl Threads {

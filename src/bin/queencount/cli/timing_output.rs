@@ -7,8 +7,9 @@ use crate::files;
 use crate::render::plot::Plot;
 use crate::render::{plot, table::printable};
 use crate::timing::export::{Comparison, Format, Row, export};
+use crate::timing::history::History;
 use crate::timing::statistics::Verdict;
-use crate::timing::{case::Case, plots};
+use crate::timing::{case::Case, load::Load, plots};
 use anyhow::{Result, ensure};
 use clap::builder::TypedValueParser;
 use std::path::{Path, PathBuf};
@@ -25,11 +26,11 @@ pub struct Output {
     pub fail_if_slower: Option<f64>,
     /// How to print the result
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
-    format: Format,
+    pub format: Format,
     /// With --format github-benchmark, leave the kernel and the threads out of the names
     #[arg(long)]
     stable_names: bool,
-    /// Draw time against n, on a log scale
+    /// Draw time against n, or over a history, on a log scale
     #[arg(long, value_name = "FILE.svg", value_parser = stored_file().try_map(svg_file))]
     plot: Option<PathBuf>,
     /// Draw each time over that of the first case
@@ -42,6 +43,18 @@ pub struct Output {
 
 pub const DEBUG_WARNING: &str =
     "WARNING: THIS IS A DEBUG BUILD. ITS TIMINGS MEAN NOTHING. Build with --release.";
+
+/// Warns if other processes kept the machine busy meanwhile.
+pub fn watching_the_load<T>(measure: impl FnOnce() -> Result<T>) -> Result<T> {
+    let load = Load::watch();
+    let measured = measure()?;
+    if let Some(cores) = load.of_others() {
+        note(format_args!(
+            "warning: the machine was busy: other processes used {cores:.1} cores during the run"
+        ));
+    }
+    Ok(measured)
+}
 
 impl Output {
     pub fn margin(&self) -> f64 {
@@ -85,12 +98,26 @@ impl Output {
         lost: &[&Case],
     ) -> Result<()> {
         for (path, plotter) in self.plots() {
-            let svg = plot::draw(title, &plotter(rows)?)?;
-            files::replace(path, |out| out.write_all(svg.as_bytes()))?;
+            save(path, title, &plotter(rows)?)?;
         }
         let printed = print(export(rows, heading, self.format, self.stable_names)?);
-        self.fail_if_slower.map_or(Ok(()), |percent| gate(rows, lost, percent)).and(printed)
+        self.gate(rows, lost).and(printed)
     }
+
+    pub fn show(&self, history: &History, heading: &[String], title: &str) -> Result<()> {
+        self.plot.iter().try_for_each(|path| save(path, title, &history.times()))?;
+        self.plot_ratios.iter().try_for_each(|path| save(path, title, &history.ratios()))?;
+        print(history.export(heading, self.format)?)
+    }
+
+    pub fn gate(&self, rows: &[Row], lost: &[&Case]) -> Result<()> {
+        self.fail_if_slower.map_or(Ok(()), |percent| gate(rows, lost, percent))
+    }
+}
+
+fn save(path: &Path, title: &str, plot: &Plot) -> Result<()> {
+    let svg = plot::draw(title, plot)?;
+    files::replace(path, |out| out.write_all(svg.as_bytes()))
 }
 
 type Plotter = fn(&[Row]) -> Result<Plot>;

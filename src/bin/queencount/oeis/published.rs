@@ -34,6 +34,11 @@ pub fn sequence(rules: Rules, fixed_by: Option<Turn>, distinct: bool) -> Option<
     Sequence::find(ids(rules, fixed_by).get(usize::from(distinct))?).ok()
 }
 
+/// The term for a board's solutions, or for its distinct ones.
+pub fn of_board(board: &Board, distinct: bool) -> Option<&'static str> {
+    term(sequence(board.rules(), None, distinct).filter(|_| board.is_empty())?, board.size())
+}
+
 /// Fails if a count differs from a published term. Returns the sequences that it agrees with.
 pub fn check(board: &Board, fixed_by: Option<Turn>, count: &Count) -> Result<Vec<&'static str>> {
     let ids = if board.is_empty() { ids(board.rules(), fixed_by) } else { &[] };

@@ -3,7 +3,6 @@
 use super::table::printable;
 use anyhow::Result;
 use plotters::prelude::*;
-use std::collections::BTreeMap;
 
 /// Okabe and Ito's colors, which color-blind readers can tell apart.
 const COLORS: [RGBColor; 7] = [
@@ -18,10 +17,18 @@ const COLORS: [RGBColor; 7] = [
 
 /// It has at least one point.
 pub struct Plot {
-    pub x_name: &'static str,
+    pub across: Across,
     pub y_name: &'static str,
     pub scale: Scale,
     pub points: Vec<Point>,
+}
+
+/// What the points' `x` are.
+pub enum Across {
+    /// With the name of the axis.
+    Numbers(&'static str),
+    /// Places in this list.
+    Names(Vec<String>),
 }
 
 pub struct Point {
@@ -30,6 +37,8 @@ pub struct Point {
     pub x: usize,
     pub y: f64,
     pub interval: Option<[f64; 2]>,
+    /// Whether it gets a ring.
+    pub is_marked: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,10 +68,42 @@ impl Scale {
     }
 }
 
+fn shortened(text: &str, most: usize) -> String {
+    let (text, is_long) = (printable(text), text.chars().count() > most);
+    if is_long { text.chars().take(most - 1).chain(['…']).collect() } else { text }
+}
+
 pub fn draw(title: &str, plot: &Plot) -> Result<String> {
-    let Plot { x_name, y_name, scale, points } = plot;
+    const WIDTH: u32 = 800;
+    const LEGEND_ROW: u32 = 22;
+    let Plot { across, y_name, scale, points } = plot;
+    let mut lines: Vec<(&str, Vec<&Point>)> = Vec::new();
+    for point in points {
+        match lines.iter_mut().find(|(label, _)| *label == point.line) {
+            Some((_, points)) => points.push(point),
+            None => lines.push((&point.line, vec![point])),
+        }
+    }
+    // Points with one number would lie on top of each other, so each line gets a place of its own.
+    let is_spread =
+        matches!(across, Across::Numbers(_)) && points.iter().all(|it| it.x == points[0].x);
+    let (x_name, names) = match across {
+        Across::Numbers(name) if is_spread => {
+            (format!("{name} = {}", points[0].x), lines.iter().map(|line| line.0.into()).collect())
+        }
+        Across::Numbers(name) => (name.to_string(), Vec::new()),
+        Across::Names(names) => (String::new(), names.clone()),
+    };
     let xs = || points.iter().map(|point| point.x as i32);
-    let (first, last) = (xs().min().unwrap_or(0), xs().max().unwrap_or(0));
+    let (first, last) = match names.len() {
+        0 => (xs().min().unwrap_or(0), xs().max().unwrap_or(0)),
+        names => (-1, names as i32),
+    };
+    let tick = |&x: &i32| match usize::try_from(x).ok().and_then(|place| names.get(place)) {
+        Some(name) => shortened(name, (72 / (names.len() + 1)).max(8)),
+        None if names.is_empty() => x.to_string(),
+        None => String::new(),
+    };
     let heights = || points.iter().map(|point| scale.height(point.y));
     let (least, most) = (heights().fold(f64::MAX, f64::min), heights().fold(f64::MIN, f64::max));
     // A little room keeps the labels at the ends, which rounding would drop.
@@ -70,53 +111,51 @@ pub fn draw(title: &str, plot: &Plot) -> Result<String> {
         Scale::Seconds => {
             (least.floor() - 0.05, (most + 0.2).ceil() + 0.05, (most - least) as usize + 3)
         }
-        Scale::Plain => (0.0, 1.4 * most, 10),
+        Scale::Plain => (0.0, 1.2 * most, 10),
     };
     let mut svg = String::new();
-    let area = SVGBackend::with_string(&mut svg, (800, 480)).into_drawing_area();
-    area.fill(&WHITE)?;
-    let across = if first < last { first..last } else { first - 1..last + 1 };
+    // The legend stands below, where it hides no point.
+    let height = 440 + LEGEND_ROW * lines.len() as u32 + 10;
+    let whole = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
+    whole.fill(&WHITE)?;
+    let (area, legend) = whole.split_vertically(440);
     let mut chart = ChartBuilder::on(&area)
         .caption(printable(title), ("sans-serif", 20))
         .margin(20)
         .x_label_area_size(45)
         .y_label_area_size(75)
-        .build_cartesian_2d(across, low..high)?;
+        .build_cartesian_2d(first..last, low..high)?;
     chart
         .configure_mesh()
-        .x_desc(*x_name)
+        .x_desc(x_name)
         .y_desc(*y_name)
-        .x_labels(20)
+        .x_labels(if names.is_empty() { 20 } else { 10 })
+        .x_label_formatter(&tick)
         .y_labels(ticks)
         .y_label_formatter(&|&height| scale.tick(height))
         .label_style(("sans-serif", 16))
         .light_line_style(TRANSPARENT)
         .draw()?;
-    let mut lines: BTreeMap<&str, Vec<&Point>> = BTreeMap::new();
-    for point in points {
-        lines.entry(&point.line).or_default().push(point);
-    }
-    for ((label, mut points), &color) in lines.into_iter().zip(COLORS.iter().cycle()) {
+    for ((place, (label, mut points)), &color) in (0..).zip(lines).zip(COLORS.iter().cycle()) {
         points.sort_by_key(|point| point.x);
         let height = |value: f64| scale.height(value).clamp(low, high);
-        let line = points.iter().map(|point| (point.x as i32, height(point.y)));
-        chart
-            .draw_series(LineSeries::new(line, color.filled().stroke_width(2)).point_size(4))?
-            .label(printable(label))
-            .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], color.stroke_width(3)));
+        let at = |point: &Point| (if is_spread { place } else { point.x as i32 }, height(point.y));
+        let line =
+            LineSeries::new(points.iter().map(|point| at(point)), color.filled().stroke_width(2));
+        chart.draw_series(line.point_size(4))?;
         chart.draw_series(points.iter().filter_map(|point| {
-            let [from, to] = point.interval?.map(height);
-            Some(ErrorBar::new_vertical(point.x as i32, from, height(point.y), to, color, 10))
+            let ([from, to], (x, y)) = (point.interval?.map(height), at(point));
+            Some(ErrorBar::new_vertical(x, from, y, to, color, 10))
         }))?;
+        let marked = points.iter().filter(|point| point.is_marked);
+        chart.draw_series(marked.map(|point| Circle::new(at(point), 11, BLACK.stroke_width(2))))?;
+        let top = place * LEGEND_ROW as i32;
+        legend.draw(&PathElement::new([(95, top + 7), (120, top + 7)], color.stroke_width(3)))?;
+        legend.draw(&Text::new(shortened(label, 90), (128, top), ("sans-serif", 16)))?;
     }
-    chart
-        .configure_series_labels()
-        .position(SeriesLabelPosition::UpperLeft)
-        .label_font(("sans-serif", 16))
-        .background_style(WHITE.mix(0.85))
-        .draw()?;
-    area.present()?;
-    drop((chart, area));
+    whole.present()?;
+    drop(chart);
+    drop((area, legend, whole));
     Ok(svg)
 }
 
@@ -125,8 +164,8 @@ mod tests {
     use super::*;
 
     fn one_point(line: &str, interval: Option<[f64; 2]>) -> Plot {
-        let points = vec![Point { line: line.into(), x: 8, y: 0.002, interval }];
-        Plot { x_name: "n", y_name: "time", scale: Scale::Seconds, points }
+        let points = vec![Point { line: line.into(), x: 8, y: 0.002, interval, is_marked: false }];
+        Plot { across: Across::Numbers("n"), y_name: "time", scale: Scale::Seconds, points }
     }
 
     #[test]

@@ -35,6 +35,15 @@ impl Table {
         }
     }
 
+    /// With some lines above it.
+    pub fn text_below(&self, lines: &[String]) -> String {
+        String::from_iter(lines.iter().map(|line| printable(line) + "\n")) + "\n" + &self.text()
+    }
+
+    pub fn markdown_below(&self, lines: &[String]) -> String {
+        String::from_iter(lines.iter().map(|line| markdown_text(line) + "\n\n")) + &self.markdown()
+    }
+
     pub fn text(&self) -> String {
         let width = |column: usize| {
             self.rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)

@@ -15,18 +15,27 @@ pub struct Problem {
     pub rules: Option<String>,
 }
 
-/// How it was counted.
+/// How it was counted. A subject has only the settings that some command takes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
-    pub engine: String,
-    pub kernel: String,
-    pub threads: usize,
+    pub engine: Option<String>,
+    pub kernel: Option<String>,
+    pub threads: Option<usize>,
     pub symmetry: bool,
     /// Unless it ran on the CPU.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub device: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub driver: Option<String>,
+    /// The program that was timed, unless it was this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subject: Option<Subject>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Subject {
+    pub command: String,
+    pub name: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,18 +66,18 @@ impl Settings {
     /// Each way in which `new` is not the same.
     pub fn differences(&self, new: &Self) -> Vec<String> {
         let facts = |of: &Self| {
-            let [device, driver] =
-                [&of.device, &of.driver].map(|it| it.clone().unwrap_or("none".into()));
             [
                 of.engine.clone(),
                 of.kernel.clone(),
-                of.threads.to_string(),
-                of.symmetry.to_string(),
-                device,
-                driver,
+                of.threads.map(|threads| threads.to_string()),
+                Some(of.symmetry.to_string()),
+                of.device.clone(),
+                of.driver.clone(),
+                of.subject.as_ref().map(|subject| subject.name.clone()),
             ]
+            .map(|fact| fact.unwrap_or("none".into()))
         };
-        let named = ["engine", "kernel", "threads", "symmetry", "device", "driver"]
+        let named = ["engine", "kernel", "threads", "symmetry", "device", "driver", "subject"]
             .into_iter()
             .zip(facts(self).into_iter().zip(facts(new)));
         let differing = named.filter(|(_, (old, new))| old != new);
@@ -77,24 +86,34 @@ impl Settings {
 }
 
 impl Case {
-    /// The place of the threads among the traits, and of all that depend on the machine.
-    pub const THREADS_TRAIT: usize = 4;
-    pub const MACHINE_TRAITS: [usize; 2] = [3, Self::THREADS_TRAIT];
+    /// Places among the traits.
+    pub const SUBJECT_TRAIT: usize = 0;
+    pub const THREADS_TRAIT: usize = 5;
+    pub const MACHINE_TRAITS: [usize; 2] = [4, Self::THREADS_TRAIT];
+    /// Those that a command can take, each with the word that stands for it there.
+    pub const PASSED_TRAITS: [(usize, &str); 3] =
+        [(3, "{engine}"), (4, "{kernel}"), (Self::THREADS_TRAIT, "{threads}")];
+
+    /// Otherwise a time is that of the count inside the process.
+    pub fn is_of_whole_process(&self) -> bool {
+        self.against.is_some() || self.settings.subject.is_some()
+    }
 
     pub fn rivals(&self) -> impl Iterator<Item = &Against> {
         self.against.iter().chain(&self.also_against)
     }
 
     /// What tells it from other cases of the same n. A part that says nothing is empty.
-    pub fn traits(&self) -> [String; 8] {
-        let Settings { engine, kernel, threads, symmetry, device, .. } = &self.settings;
+    pub fn traits(&self) -> [String; 9] {
+        let Settings { engine, kernel, threads, symmetry, device, subject, .. } = &self.settings;
         let board = |grid: &String| format!("board-{:08x}", crc32fast::hash(grid.as_bytes()));
         [
+            subject.as_ref().map(|subject| subject.name.clone()).unwrap_or_default(),
             self.problem.board.as_ref().map(board).unwrap_or_default(),
             if self.problem.distinct { "distinct" } else { "" }.into(),
-            engine.clone(),
-            kernel.clone(),
-            units::counted(*threads, "thread"),
+            engine.clone().unwrap_or_default(),
+            kernel.clone().unwrap_or_default(),
+            threads.map(|threads| units::counted(threads, "thread")).unwrap_or_default(),
             if *symmetry { "" } else { "no-symmetry" }.into(),
             self.problem.rules.clone().unwrap_or_default(),
             device.as_ref().map(|name| format!("on {name}")).unwrap_or_default(),
@@ -108,7 +127,7 @@ impl Case {
         kept.map(|(_, word)| word).collect::<Vec<String>>().join(" ")
     }
 
-    /// Its name without n. Cases that share it make one line of a plot.
+    /// Its name without n.
     pub fn series(&self) -> String {
         self.describe(|_| true)
     }

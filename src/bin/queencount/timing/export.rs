@@ -3,7 +3,7 @@
 use super::case::{Case, Problem, Settings};
 use super::statistics::{Estimate, Ratio, Verdict, median};
 use crate::render::records::{Record, csv_lines, json_line, record};
-use crate::render::table::{Table, markdown_text, printable};
+use crate::render::table::Table;
 use crate::render::units;
 use anyhow::Result;
 
@@ -26,6 +26,8 @@ pub struct Row<'a> {
     pub case: &'a Case,
     /// The other program, where there are several or it has a name.
     pub rival: Option<&'a str>,
+    /// The other program's command, unless the comparison is with a saved timing.
+    pub command: Option<&'a str>,
     pub comparison: Option<Comparison>,
 }
 
@@ -83,7 +85,7 @@ impl<'a> Figures<'a> {
             .min_by_key(|other| other.settings.threads)
             .filter(|other| other.settings.threads < *threads);
         let thread_seconds =
-            |of: &Case| median(&of.wall_seconds).value * of.settings.threads as f64;
+            |of: &Case| median(&of.wall_seconds).value * of.settings.threads.unwrap_or(1) as f64;
         Self {
             row,
             wall,
@@ -119,6 +121,9 @@ impl<'a> Figures<'a> {
         }
         if let Some(comparison) = &self.row.comparison {
             fields.extend(record! { "ratio_of_means": comparison.ratio_of_means });
+        }
+        if let Some(subject) = &case.settings.subject {
+            fields.extend(record! { "subject": subject.name });
         }
         fields
     }
@@ -185,7 +190,7 @@ fn table(figures: &[Figures]) -> (Table, Option<String>) {
     ];
     const COMPARISONS: [&str; 9] =
         ["n", "case", "against", "runs", "median", "baseline", "ratio", "interval", "verdict"];
-    let traits: Vec<[String; 8]> = figures.iter().map(|of| of.row.case.traits()).collect();
+    let traits: Vec<_> = figures.iter().map(|of| of.row.case.traits()).collect();
     let is_shared = |place: usize| traits.iter().all(|own| own[place] == traits[0][place]);
     let label = |of: &Figures| of.row.case.describe(|place| !is_shared(place));
     let compared = figures.iter().map(|of| of.comparison_cells(label(of)));
@@ -193,7 +198,9 @@ fn table(figures: &[Figures]) -> (Table, Option<String>) {
         Some(rows) => Table::new(COMPARISONS, rows),
         None => Table::new(TIMINGS, figures.iter().map(|of| of.timing_cells(label(of)))),
     };
-    let shared = figures.first().map(|first| first.row.case.describe(is_shared));
+    let shared = figures.first().map(|first| {
+        first.row.case.describe(|place| is_shared(place) && place != Case::SUBJECT_TRAIT)
+    });
     (table, shared.filter(|shared| !shared.is_empty()).map(|shared| format!("with {shared}")))
 }
 
@@ -218,14 +225,10 @@ pub fn export(
     let figures: Vec<Figures> = rows.iter().map(|row| Figures::new(row, rows)).collect();
     let records = || figures.iter().map(Figures::record).collect::<Vec<Record>>();
     let (table, shared) = table(&figures);
-    let above = heading.iter().chain(&shared);
+    let above = Vec::from_iter(heading.iter().cloned().chain(shared));
     Ok(match format {
-        Format::Text => {
-            above.map(|line| printable(line) + "\n").collect::<String>() + "\n" + &table.text()
-        }
-        Format::Markdown => {
-            above.map(|line| markdown_text(line) + "\n\n").collect::<String>() + &table.markdown()
-        }
+        Format::Text => table.text_below(&above),
+        Format::Markdown => table.markdown_below(&above),
         Format::Json => records().iter().map(json_line).collect(),
         Format::Csv => csv_lines(&records(), true)?,
         Format::GithubBenchmark => {

@@ -1,13 +1,15 @@
 //! Saved timings. Every later release must still read this format.
 
-use super::case::Case;
+use super::case::{Case, Subject};
 use crate::files;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
+use std::process::Command;
+use std::time::SystemTime;
 
 const FORMAT: &str = "queencount-timings";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 const MAX_CASES: usize = 10_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,6 +26,11 @@ pub struct Environment {
 pub struct Timings {
     format: String,
     format_version: u64,
+    /// As in RFC 3339, in UTC. Version 1 has no date and no label.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     #[serde(flatten)]
     pub environment: Environment,
     pub cases: Vec<Case>,
@@ -58,8 +65,9 @@ impl Environment {
         )
     }
 
-    /// The version is left out, since it is what a comparison is about.
-    pub fn differences(&self, new: &Self) -> Vec<String> {
+    /// The version is left out, since it is what a comparison is about. So is all of this
+    /// program's build, unless it `is_timed`.
+    pub fn differences(&self, new: &Self, is_timed: bool) -> Vec<String> {
         let facts = |of: &Self| {
             [
                 of.processor.clone(),
@@ -73,6 +81,7 @@ impl Environment {
         let differing = names
             .into_iter()
             .zip(facts(self).into_iter().zip(facts(new)))
+            .take(if is_timed { 5 } else { 3 })
             .filter(|(_, (old, new))| old != new);
         differing
             .map(|(name, (old, new))| format!("the {name} differ: {old}, then {new}"))
@@ -80,9 +89,37 @@ impl Environment {
     }
 }
 
+/// The git commit of the working folder, if it has one.
+pub fn commit() -> Option<String> {
+    let arguments = ["describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"];
+    let output = Command::new("git").args(arguments).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().into())
+}
+
 impl Timings {
-    pub fn new(environment: Environment, cases: Vec<Case>) -> Self {
-        Self { format: FORMAT.into(), format_version: VERSION, environment, cases }
+    pub fn new(environment: Environment, label: Option<String>, cases: Vec<Case>) -> Self {
+        let date = Some(humantime::format_rfc3339_millis(SystemTime::now()).to_string());
+        Self { format: FORMAT.into(), format_version: VERSION, date, label, environment, cases }
+    }
+
+    pub fn subject(&self) -> Option<&Subject> {
+        self.cases.first()?.settings.subject.as_ref()
+    }
+
+    /// What was timed, and where.
+    pub fn describe(&self) -> String {
+        let place = self.environment.describe();
+        match self.subject() {
+            Some(Subject { name, command }) if name == command => {
+                format!("{name}, timed by {place}")
+            }
+            Some(Subject { name, command }) => format!("{name} ({command}), timed by {place}"),
+            None => place,
+        }
+    }
+
+    pub fn is_debug(&self) -> bool {
+        self.environment.is_debug() && self.subject().is_none()
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
@@ -105,7 +142,7 @@ impl Timings {
         ensure!(stamp.format.as_deref() == Some(FORMAT), ADVICE);
         if let Some(version) = stamp.format_version.filter(|&version| version > VERSION) {
             bail!(
-                "it has format version {version}, and this release reads {VERSION}: use a newer one"
+                "it has format version {version}, and this release reads up to {VERSION}: use a newer one"
             );
         }
         let timings: Self = serde_json::from_str(text).context("it is damaged: save it again")?;
@@ -131,17 +168,22 @@ mod tests {
     use super::*;
     use crate::timing::statistics::unpaired_ratio;
 
-    const FIXTURE: &str = include_str!("../../../../tests/fixtures/timings-v1.json");
+    const FIXTURES: [&str; 2] = [
+        include_str!("../../../../tests/fixtures/timings-v1.json"),
+        include_str!("../../../../tests/fixtures/timings-v2.json"),
+    ];
 
     #[test]
-    fn version_1_opens_whole() {
-        let again = serde_json::to_value(Timings::parse(FIXTURE).unwrap()).unwrap();
-        assert_eq!(again, serde_json::from_str::<serde_json::Value>(FIXTURE).unwrap());
+    fn each_version_opens_whole() {
+        for text in FIXTURES {
+            let again = serde_json::to_value(Timings::parse(text).unwrap()).unwrap();
+            assert_eq!(again, serde_json::from_str::<serde_json::Value>(text).unwrap());
+        }
     }
 
     #[test]
     fn fuzzed_timings_that_read_compare_equal_to_themselves() {
-        crate::fuzz::mutations(&[FIXTURE], |text| {
+        crate::fuzz::mutations(&FIXTURES, |text| {
             for case in Timings::parse(text).map_or(Vec::new(), |timings| timings.cases) {
                 assert_eq!(
                     unpaired_ratio(&case.wall_seconds, &case.wall_seconds, 0.05).usual.value,

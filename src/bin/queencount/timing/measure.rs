@@ -1,11 +1,12 @@
 //! Sampling cases in turn, within a time budget.
 //!
-//! Each run is a fresh process of this program, so that its peak memory is its own.
+//! Each run is a fresh process, so that its peak memory is its own.
 
+use super::Program;
 use super::case::{Against, Case, Problem, Settings};
 use super::export::Comparison;
+use super::process::{self, Run};
 use super::statistics::{Verdict, look_share, paired_ratio};
-use super::{Rival, process};
 use crate::failure::fail_check;
 use anyhow::{Context, Result, ensure};
 use queencount::{Board, Device, Square};
@@ -28,7 +29,11 @@ struct Printed {
 /// A case that is being timed.
 pub struct Bench {
     pub case: Case,
-    command: Command,
+    own: Command,
+    /// The program that is timed in this one's place.
+    subject: Option<Program>,
+    /// For any other program. Without one it follows from the first run.
+    timeout: Option<Duration>,
 }
 
 /// How long a case is timed.
@@ -40,8 +45,7 @@ pub enum Effort {
 
 /// The rules of a run against other programs.
 pub struct Duel<'a> {
-    pub rivals: &'a [Rival],
-    pub timeout: Option<Duration>,
+    pub rivals: &'a [Program],
     pub margin: f64,
     pub error_rate: f64,
     /// So many are timed whatever the budget.
@@ -69,42 +73,80 @@ impl Bench {
         settings: Settings,
         device: &Device,
     ) -> Result<Self> {
-        let mut command =
+        let mut own =
             Command::new(std::env::current_exe().context("cannot find this program's own file")?);
-        command.args([
-            "count",
-            &problem.n.to_string(),
-            "--format",
-            "json",
-            "--threads",
-            &settings.threads.to_string(),
-        ]);
-        command.args(["--engine", &settings.engine, "--kernel", &settings.kernel]);
-        command
-            .args(problem.distinct.then_some("--distinct"))
+        own.args(["count", &problem.n.to_string(), "--format", "json"]);
+        // Beside a subject it counts only once, in its fastest way.
+        if let Settings {
+            engine: Some(engine),
+            kernel: Some(kernel),
+            threads: Some(threads),
+            subject: None,
+            ..
+        } = &settings
+        {
+            own.args(["--engine", engine, "--kernel", kernel, "--threads", &threads.to_string()]);
+        }
+        own.args(problem.distinct.then_some("--distinct"))
             .args((!settings.symmetry).then_some("--no-symmetry"));
-        command.args(board_flags(board)).arg(format!("--device={device}"));
-        let (wall_seconds, cpu_seconds) = (Vec::new(), Vec::new());
+        own.args(board_flags(board)).arg(format!("--device={device}"));
         let case = Case {
             problem,
             settings,
             count: String::new(),
-            wall_seconds,
-            cpu_seconds,
+            wall_seconds: Vec::new(),
+            cpu_seconds: Vec::new(),
             peak_memory_bytes: 0,
             against: None,
             also_against: Vec::new(),
         };
-        Ok(Self { case, command })
+        Ok(Self { case, own, subject: None, timeout: None })
     }
 
-    /// Adds a sample: of the whole process, or of the count inside it.
-    fn sample(&mut self, whole_process: bool) -> Result<f64> {
-        let (run, case) = (process::run(&mut self.command, "this program", None)?, &mut self.case);
-        let printed: Printed =
-            serde_json::from_str(&run.stdout).context("this program's output was unreadable")?;
+    pub fn timeout(self, timeout: Option<Duration>) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// Times this program, whose answer must be the published term, or else our own count.
+    pub fn subject(mut self, subject: Program, published: Option<&str>) -> Result<Self> {
+        self.case.count = match published {
+            Some(term) => term.into(),
+            None => self.count()?.1.count,
+        };
+        Ok(Self { subject: Some(subject), ..self })
+    }
+
+    fn count(&mut self) -> Result<(Run, Printed)> {
+        let run = process::run(&mut self.own, "this program", None)?;
+        let printed = serde_json::from_str(&run.stdout);
+        Ok((run, printed.context("this program's output was unreadable")?))
+    }
+
+    /// Adds a sample: of the whole process, or of this program's count inside it. On the first,
+    /// `tell` hears what a subject's answer was.
+    fn sample(&mut self, whole_process: bool, tell: &dyn Fn(String)) -> Result<()> {
+        let run = match &self.subject {
+            None => self.own_run(whole_process)?,
+            Some(subject) => {
+                let (run, answer) = subject.time("the subject", &self.case, self.timeout)?;
+                if self.case.wall_seconds.is_empty() {
+                    tell(answer);
+                }
+                run
+            }
+        };
+        self.timeout.get_or_insert(Duration::from_secs_f64((100.0 * run.wall_seconds).max(60.0)));
+        let case = &mut self.case;
+        case.wall_seconds.push(run.wall_seconds.max(1e-9));
+        case.cpu_seconds.push(run.cpu_seconds);
+        case.peak_memory_bytes = case.peak_memory_bytes.max(run.peak_memory_bytes);
+        Ok(())
+    }
+
+    fn own_run(&mut self, whole_process: bool) -> Result<Run> {
+        let ((run, printed), case) = (self.count()?, &mut self.case);
         ensure!(
-            printed.threads == 1 || printed.threads == case.settings.threads,
+            printed.threads == 1 || Some(printed.threads) == case.settings.threads,
             "{} does not fit in memory: ask for at most {} threads",
             case.name(),
             printed.threads
@@ -119,15 +161,13 @@ impl Bench {
             );
         }
         case.count = printed.count;
-        let (wall, cpu) = if whole_process {
-            (run.wall_seconds, run.cpu_seconds)
-        } else {
-            (printed.seconds, printed.cpu_seconds)
-        };
-        case.wall_seconds.push(wall.max(1e-9));
-        case.cpu_seconds.push(cpu);
-        case.peak_memory_bytes = case.peak_memory_bytes.max(run.peak_memory_bytes);
-        Ok(wall)
+        let inside =
+            |run| Run { wall_seconds: printed.seconds, cpu_seconds: printed.cpu_seconds, ..run };
+        Ok(if whole_process { run } else { inside(run) })
+    }
+
+    fn time_rival(&self, rival: &Program) -> Result<(Run, String)> {
+        rival.time("the other program", &self.case, self.timeout)
     }
 
     fn forget_warm_up(&mut self) {
@@ -141,13 +181,12 @@ impl Bench {
         &mut self,
         duel: &Duel,
         effort: Effort,
-        tell: impl Fn(String),
+        tell: &dyn Fn(String),
     ) -> Result<Vec<Comparison>> {
         let start = Instant::now();
-        let warm_up = self.sample(true)?;
-        let limit = duel.timeout.unwrap_or(Duration::from_secs_f64((100.0 * warm_up).max(60.0)));
+        self.sample(true, tell)?;
         for rival in duel.rivals {
-            tell(rival.time(&self.case, limit)?.1);
+            tell(self.time_rival(rival)?.1);
         }
         self.forget_warm_up();
         let mut theirs = vec![Vec::new(); duel.rivals.len()];
@@ -158,9 +197,9 @@ impl Bench {
             for &turn in &turns {
                 match turn {
                     Some(rival) => {
-                        theirs[rival].push(duel.rivals[rival].time(&self.case, limit)?.0)
+                        theirs[rival].push(self.time_rival(&duel.rivals[rival])?.0.wall_seconds)
                     }
-                    None => _ = self.sample(true)?,
+                    None => self.sample(true, &drop)?,
                 }
             }
             turns.reverse();
@@ -195,7 +234,7 @@ impl Bench {
 }
 
 /// Times the cases in turn, so that they meet the same noise.
-pub fn repeat(benches: &mut [Bench], effort: Effort) -> Result<()> {
+pub fn repeat(benches: &mut [Bench], effort: Effort, tell: &dyn Fn(String)) -> Result<()> {
     let mut spent = vec![Duration::ZERO; benches.len()];
     let most = if let Effort::Runs(runs) = effort { runs } else { MAX_RUNS };
     for runs in 0..=most {
@@ -206,7 +245,7 @@ pub fn repeat(benches: &mut [Bench], effort: Effort) -> Result<()> {
             };
             if has_time && bench.case.wall_seconds.len() == runs {
                 let start = Instant::now();
-                bench.sample(false)?;
+                bench.sample(false, tell)?;
                 *spent += start.elapsed();
             }
         }

@@ -1,19 +1,21 @@
-//! Timing whole processes, comparing timings, and estimating a long count.
+//! Timing whole processes, comparing timings, scoring a machine, and estimating a long count.
 
 mod answer;
 pub mod case;
 pub mod estimate;
 pub mod export;
 pub mod file;
+pub mod history;
 pub mod load;
 pub mod measure;
 pub mod pairing;
 pub mod plots;
 mod process;
-mod rival;
+mod program;
+pub mod score;
 pub mod statistics;
 
-pub use rival::Rival;
+pub use program::Program;
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)

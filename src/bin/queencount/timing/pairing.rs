@@ -10,7 +10,7 @@ pub struct Pairing<'a> {
 }
 
 /// Pairs the cases that do the same job, those with the most alike settings first.
-pub fn pair<'a>(old: &'a [Case], new: &'a [Case]) -> Pairing<'a> {
+pub fn pair<'a>(old: impl IntoIterator<Item = &'a Case>, new: &'a [Case]) -> Pairing<'a> {
     let mut lost = Vec::from_iter(old);
     let mut partners: Vec<Option<&Case>> = vec![None; new.len()];
     // Another machine changes the kernel and the threads, so the engine counts for more than both.
@@ -18,14 +18,14 @@ pub fn pair<'a>(old: &'a [Case], new: &'a [Case]) -> Pairing<'a> {
         old.settings.differences(&new.settings).len()
             + 2 * usize::from(old.settings.engine != new.settings.engine)
     };
-    for allowed in 0..=6 {
+    for allowed in 0..=9 {
         for (case, partner) in
             new.iter().zip(&mut partners).filter(|(_, partner)| partner.is_none())
         {
-            // With a rival a time is that of the whole process, and otherwise that of the count.
             let suits = |before: &&Case| {
                 before.problem == case.problem
-                    && before.against.is_some() == case.against.is_some()
+                    && before.is_of_whole_process() == case.is_of_whole_process()
+                    && before.settings.subject.is_some() == case.settings.subject.is_some()
                     && distance(before, case) <= allowed
             };
             *partner = lost.iter().position(suits).map(|place| lost.remove(place));

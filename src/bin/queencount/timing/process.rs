@@ -4,11 +4,11 @@ use crate::failure::fail_check;
 use crate::render::{table::printable, units};
 use anyhow::{Context, Result};
 use std::io::{self, Read};
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc;
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
-use wait4::Wait4;
+use wait4::{ResUse, Wait4};
 
 const MAX_OUTPUT: u64 = 16 << 20;
 /// So much of a failing program's stderr is shown.
@@ -17,37 +17,24 @@ const MAX_MESSAGE: u64 = 300;
 pub(super) struct Run {
     pub stdout: String,
     pub wall_seconds: f64,
-    /// Known only for a run without a time limit.
     pub cpu_seconds: f64,
     pub peak_memory_bytes: u64,
 }
 
 /// Ends the child and whatever it started, as a wrapper script does.
-fn end(child: &mut Child) {
+fn end(child: u32) {
     let mut system = System::new();
     system.refresh_processes_specifics(
         ProcessesToUpdate::All,
         true,
         ProcessRefreshKind::nothing().without_tasks(),
     );
-    let mut family = vec![Pid::from_u32(child.id())];
+    let mut family = vec![Pid::from_u32(child)];
     while let Some(parent) = family.pop() {
         let children =
             system.processes().values().filter(|process| process.parent() == Some(parent));
         family.extend(children.map(sysinfo::Process::pid));
         system.process(parent).map(sysinfo::Process::kill);
-    }
-    // It may have just ended by itself.
-    let _ = child.kill().and_then(|()| child.wait());
-}
-
-fn wait_until(child: &mut Child, deadline: Instant) -> Result<Option<ExitStatus>> {
-    let start = Instant::now();
-    loop {
-        match child.try_wait()? {
-            None if Instant::now() < deadline => std::thread::sleep(start.elapsed() / 50),
-            status => return Ok(status),
-        }
     }
 }
 
@@ -76,19 +63,24 @@ pub(super) fn run(command: &mut Command, name: &str, limit: Option<Duration>) ->
     };
     let output = read_start(child.stdout.take().context("no pipe")?, MAX_OUTPUT);
     let message = read_start(child.stderr.take().context("no pipe")?, MAX_MESSAGE);
-    let stdout = output.recv_timeout(limit.unwrap_or(Duration::MAX)).ok().transpose()?;
-    if stdout.as_ref().is_some_and(|bytes| bytes.len() as u64 == MAX_OUTPUT) {
-        end(&mut child);
+    let (id, limit) = (child.id(), limit.unwrap_or(Duration::MAX));
+    let (running, ended) = mpsc::channel::<()>();
+    let watchdog = std::thread::spawn(move || {
+        (ended.recv_timeout(limit) == Err(RecvTimeoutError::Timeout)).then(|| end(id)).is_some()
+    });
+    let stdout = output.recv_timeout(limit).ok().transpose()?;
+    let is_flood = stdout.as_ref().is_some_and(|bytes| bytes.len() as u64 == MAX_OUTPUT);
+    if is_flood {
+        end(id);
+    }
+    let ResUse { status, rusage } = child.wait4()?;
+    let wall_seconds = start.elapsed().as_secs_f64();
+    drop(running);
+    let is_late = watchdog.join().unwrap_or(true);
+    if is_flood {
         fail_check!("{name} printed 16 MiB, which is the limit: make it print the count only");
     }
-    let (status, cpu, peak_memory_bytes) = match limit {
-        Some(limit) => (wait_until(&mut child, start + limit)?, Duration::ZERO, 0),
-        None => child.wait4().map(|used| {
-            (Some(used.status), used.rusage.utime + used.rusage.stime, used.rusage.maxrss)
-        })?,
-    };
-    let wall_seconds = start.elapsed().as_secs_f64();
-    if let Some(status) = status.filter(|status| !status.success()) {
+    if !status.success() && !is_late {
         let said =
             message.recv_timeout(Duration::from_secs(1)).ok().transpose()?.unwrap_or_default();
         match printable(&String::from_utf8_lossy(&said)).trim() {
@@ -96,10 +88,7 @@ pub(super) fn run(command: &mut Command, name: &str, limit: Option<Duration>) ->
             said => fail_check!("{name} failed with {status}, and said: {said}"),
         }
     }
-    let Some(stdout) = status.and(stdout) else {
-        if status.is_none() {
-            end(&mut child);
-        }
+    let Some(stdout) = stdout.filter(|_| !is_late) else {
         fail_check!(
             "{name} was ended after {}: raise --timeout if it needs longer",
             units::time(wall_seconds)
@@ -108,7 +97,7 @@ pub(super) fn run(command: &mut Command, name: &str, limit: Option<Duration>) ->
     Ok(Run {
         stdout: String::from_utf8_lossy(&stdout).into(),
         wall_seconds,
-        cpu_seconds: cpu.as_secs_f64(),
-        peak_memory_bytes,
+        cpu_seconds: (rusage.utime + rusage.stime).as_secs_f64(),
+        peak_memory_bytes: rusage.maxrss,
     })
 }

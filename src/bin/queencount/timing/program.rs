@@ -1,8 +1,8 @@
-//! Another program to time: an older build, or a different counter.
+//! Another program to time: a rival, or the subject in this one's place.
 
 use super::answer::{self, Expected};
 use super::case::Case;
-use super::process;
+use super::process::{self, Run};
 use crate::failure::fail_check;
 use crate::files::excerpt;
 use anyhow::{Context, Result, bail, ensure};
@@ -11,7 +11,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 #[derive(Clone)]
-pub struct Rival {
+pub struct Program {
     pub command: String,
     pub name: Option<String>,
     /// Its answer is the first number after this text.
@@ -37,7 +37,7 @@ fn split(command: &str) -> Result<Vec<String>> {
     Ok(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
-impl FromStr for Rival {
+impl FromStr for Program {
     type Err = anyhow::Error;
 
     fn from_str(command: &str) -> Result<Self> {
@@ -47,17 +47,30 @@ impl FromStr for Rival {
     }
 }
 
-impl Rival {
-    /// The wall time of one run that gave the case's count, and a sentence on where that stood.
-    pub(super) fn time(&self, case: &Case, limit: Duration) -> Result<(f64, String)> {
+impl Program {
+    /// One run that gave the case's count, and a sentence on where that stood. `role` names it.
+    pub(super) fn time(
+        &self,
+        role: &str,
+        case: &Case,
+        limit: Option<Duration>,
+    ) -> Result<(Run, String)> {
         let (n, settings) = (case.problem.n.to_string(), &case.settings);
+        let threads = settings.threads.map(|threads| threads.to_string());
+        let values = [
+            ("{threads}", &threads),
+            ("{engine}", &settings.engine),
+            ("{kernel}", &settings.kernel),
+        ];
         let fill = |word: &String| {
-            let word = word.replace("{n}", &n).replace("{threads}", &settings.threads.to_string());
-            word.replace("{engine}", &settings.engine).replace("{kernel}", &settings.kernel)
+            let filled = |word: String, (name, value): &(&str, &Option<String>)| {
+                word.replace(name, value.as_deref().unwrap_or_default())
+            };
+            values.iter().fold(word.replace("{n}", &n), filled)
         };
         let words: Vec<String> = self.words.iter().map(fill).collect();
-        let name = format!("the other program, `{}`,", shell_words::join(&words));
-        let run = process::run(Command::new(&words[0]).args(&words[1..]), &name, Some(limit))?;
+        let name = format!("{role}, `{}`,", shell_words::join(&words));
+        let run = process::run(Command::new(&words[0]).args(&words[1..]), &name, limit)?;
         let expected = Expected { n: &n, count: &case.count, distinct: case.problem.distinct };
         let answers = answer::find(&run.stdout, &expected, self.answer_after.as_deref());
         if let [(one, line), (other, other_line), ..] = &answers[..] {
@@ -85,7 +98,8 @@ impl Rival {
                 excerpt(line)
             );
         }
-        Ok((run.wall_seconds, format!("{name} answered {answer}, in {}", excerpt(line))))
+        let sentence = format!("{name} answered {answer}, in {}", excerpt(line));
+        Ok((run, sentence))
     }
 }
 
