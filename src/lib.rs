@@ -18,7 +18,8 @@
 //! of your own. [`Counter::device`] moves a count to GPUs.
 //!
 //! [`Counter::squares`], [`solutions_from`] and [`random_solutions`] explore the solutions at the
-//! speed of counting. [`Board::with_rules`] takes other pieces.
+//! cost of some counts. [`approximate`] estimates what is too large to count. [`Board::with_rules`]
+//! takes other pieces.
 //!
 //! With `default-features = false` the crate leaves out the command line and its dependencies.
 //! The feature `ledger` then adds the record of a long count, and the limits on memory.
@@ -51,7 +52,9 @@ pub use count::symmetric_solutions;
 pub use count::{Count, Counter, Engine, Finished, Job, Sample, Scheme, Subtotal};
 pub use device::{Device, DeviceInfo, devices};
 pub use error::Error;
-pub use explore::{SquareCounts, random_solutions, solutions_from};
+pub use explore::{
+    Approximation, Effort, SquareCounts, approximate, random_solutions, solutions_from,
+};
 pub use kernel::Kernel;
 pub use rules::Rules;
 pub use square::Square;

@@ -5,11 +5,23 @@
 """
 
 from ._count import count
-from ._native import VERSION, Job, check, devices, is_solution, sample, solutions, solve, squares
+from ._native import (
+    VERSION,
+    Job,
+    approx,
+    check,
+    devices,
+    is_solution,
+    sample,
+    solutions,
+    solve,
+    squares,
+)
 
 __version__: str = VERSION
 __all__ = [
     "Job",
+    "approx",
     "check",
     "count",
     "devices",

@@ -34,6 +34,18 @@ def sample(
     threads: int | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> list[list[int]]: ...
+def approx(
+    board: int | str,
+    *,
+    budget: float = 10.0,
+    probes: int | None = None,
+    seed: int | None = None,
+    place: Sequence[str] = ...,
+    block: Sequence[str] = ...,
+    rules: str = "queens",
+    threads: int | None = None,
+    progress: Callable[[float], object] | None = None,
+) -> dict[str, float | None]: ...
 def solve(
     board: int | str,
     *,

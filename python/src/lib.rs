@@ -10,9 +10,12 @@ mod list;
 mod wait;
 
 use arguments::{SEARCH_BYTES, Whole, board_of, count_bytes, refusal, shortage};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use queencount::{Error, Rules, Solution, memory};
+use queencount::{Effort, Error, Rules, Solution, memory};
+use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
 use wait::wait_for;
 
 fn rows_of(solution: Solution) -> Vec<u32> {
@@ -91,6 +94,40 @@ fn sample(
     Ok(drawn.into_iter().map(rows_of).collect())
 }
 
+/// An unbiased estimate of the count, after `budget` seconds or so many `probes`.
+///
+/// It is a dict of the estimate, the low and high end of its 95% interval, the probes and their
+/// successes. With too few of those the interval is None, and with none the estimate too.
+#[pyfunction]
+#[pyo3(signature = (board, *, budget=10.0, probes=None, seed=None, place=vec![], block=vec![], rules="queens", threads=None, progress=None))]
+fn approx<'py>(
+    board: &Bound<'py, PyAny>,
+    budget: f64,
+    probes: Option<Whole<u64>>,
+    seed: Option<Whole<u64>>,
+    place: Vec<String>,
+    block: Vec<String>,
+    rules: &str,
+    threads: Option<Whole<usize>>,
+    progress: Option<&Bound<PyAny>>,
+) -> PyResult<Bound<'py, PyDict>> {
+    let (py, board) = (board.py(), board_of(board, &place, &block, rules)?);
+    let budget = Duration::try_from_secs_f64(budget)
+        .map_err(|_| PyValueError::new_err("give the budget as seconds from 0 up"))?;
+    let effort = probes.map_or(Effort::Time(budget), |probes| Effort::Probes(probes.0));
+    let seed = seed.map_or_else(|| RandomState::new().hash_one(()), |seed| seed.0);
+    let found = wait_for(py, threads, [SEARCH_BYTES, 0], progress, |control| {
+        queencount::approximate(&board, effort, seed, control)
+    })?;
+    let fields = PyDict::new(py);
+    fields.set_item("estimate", found.estimate())?;
+    fields.set_item("low", found.interval().map(|[low, _]| low))?;
+    fields.set_item("high", found.interval().map(|[_, high]| high))?;
+    fields.set_item("probes", found.probes())?;
+    fields.set_item("successes", found.successes())?;
+    Ok(fields)
+}
+
 /// One solution, or None. It varies with `seed`, though not uniformly.
 ///
 /// An empty board of queens may have n up to 10,000,000, and any other up to 64.
@@ -150,7 +187,7 @@ fn is_solution(rows: Vec<Whole<u32>>, rules: &str) -> PyResult<bool> {
 mod _native {
     #[pymodule_export]
     use super::{
-        check, devices, is_solution, job::Job, ledger::Run, sample, solutions, solve, squares,
+        approx, check, devices, is_solution, job::Job, ledger::Run, sample, solutions, solve, squares,
     };
 
     #[pymodule_export]

@@ -11,6 +11,7 @@ import os
 import subprocess
 import tempfile
 
+import approximations
 import binding
 import boards
 import gpu_model
@@ -21,9 +22,10 @@ import speed
 import verdicts
 from harness import ROOT, publish, run
 
+MODULES = [speed, binding, release, boards, sequences, approximations, verdicts, long_runs, gpu_model]
 SECTIONS = {
     section.__name__: section
-    for module in (speed, binding, release, boards, sequences, verdicts, long_runs, gpu_model)
+    for module in MODULES
     for section in module.SECTIONS
 }
 

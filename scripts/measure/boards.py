@@ -9,10 +9,10 @@ from harness import duration, expect, in_turn, publish, record, run, table
 Square = tuple[int, int]
 
 
-def write_board(size: int, queens: list[Square], blocked: set[Square]) -> None:
+def write_board(size: int, queens: list[Square], blocked: set[Square], name: str = "board") -> None:
     marks = dict.fromkeys(blocked, "x") | dict.fromkeys(queens, "Q")
     rows = ("".join(marks.get((x, y), ".") for x in range(size)) for y in reversed(range(size)))
-    Path("board").write_text("\n".join(rows))
+    Path(name).write_text("\n".join(rows))
 
 
 def row_sets() -> None:

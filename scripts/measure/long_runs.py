@@ -151,23 +151,6 @@ def audit_forecasts() -> None:
     publish("audit_forecasts", table(["n", "forecast", "real time"], rows))
 
 
-def coverage() -> None:
-    rows = []
-    for size in range(20, 24):
-        held, seeds = 0, range(100 * size, 100 * size + 20)
-        for seed in seeds:
-            interval = record(f"estimate {size} --budget 1s --seed {seed}")[
-                "estimated_count_interval"
-            ]
-            held += bool(interval) and int(interval[0]) <= published("A000170")[size] <= int(
-                interval[1]
-            )
-        rows.append([size, held, len(seeds)])
-    held, trials = (sum(row[column] for row in rows) for column in (1, 2))
-    summary = ["all", f"{held} ({held / trials:.0%})", trials]
-    publish("coverage", table(["n", "held", "trials"], [*rows, summary]))
-
-
 def core_hours() -> None:
     rows = []
     for size, budget in zip(range(24, 31), [10, 15, 25, 30, 60, 45, 45], strict=True):
@@ -185,5 +168,5 @@ def core_hours() -> None:
     publish("core_hours", table([*header, "by `row-sets-1`"], rows))
 
 
-SECTIONS = [large, estimates, audits, ledger_cost, kills, ledger_size, coverage, core_hours]
+SECTIONS = [large, estimates, audits, ledger_cost, kills, ledger_size, core_hours]
 SECTIONS += [memory, audit_forecasts]

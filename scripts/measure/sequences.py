@@ -25,7 +25,6 @@ def next_terms() -> None:
     rows = []
     for sequences, job in [
         ("A032522", "41 --fixed-by half-turn"),
-        ("A260318", "64 --fixed-by quarter-turn"),
         ("A051223, A051224", "27 --rules superqueens --distinct"),
         ("A099152", "22 --rules semiqueens"),
         ("A260319", "33 --fixed-by half-turn"),

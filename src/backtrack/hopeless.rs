@@ -4,6 +4,7 @@
 
 use super::look::{Seen, look};
 use super::prefix::Prefix;
+use super::scaling::{COLUMNS, Diagonals, ROWS, Scaling};
 use crate::bits::bits;
 use crate::board::Residue;
 use crate::rules::{Rule, with_rule};
@@ -40,7 +41,7 @@ pub(crate) fn why_hopeless(
 /// Tries each argument, the cheapest first, until one holds or a solution turns up.
 pub(super) fn examine(prefix: &Prefix, seed: u64, steps: impl FnOnce() -> usize) -> Seen {
     match at_once(&prefix.residue).map_or_else(|| look(prefix, seed, GLANCE), Seen::NoSolution) {
-        Seen::Nothing if Scaling::new(&prefix.residue).overloads_a_line() => Seen::NoSolution(
+        Seen::Nothing if overloads_a_line(&prefix.residue) => Seen::NoSolution(
             "weights on the lines, checked in whole numbers, show that the queens cannot fit",
         ),
         Seen::Nothing => look(prefix, !seed, steps().min(LONGEST_LOOK)),
@@ -76,94 +77,21 @@ fn has_matching(residue: &Residue) -> bool {
     bits(residue.columns).all(|column| assign(residue, column, &mut owners, &mut 0))
 }
 
-const COLUMNS: usize = 0;
-const ROWS: usize = 1;
-
-/// Fractions of queens, scaled so that each column and row has one, and no diagonal has more.
-/// A square's fraction is the product of its lines' factors.
-struct Scaling {
-    queens: usize,
-    /// Each open square's column, row and diagonals.
-    squares: Vec<[u8; 4]>,
-    /// For each family of lines that attacks.
-    factors: Vec<[f64; 256]>,
-}
-
-impl Scaling {
-    fn new(residue: &Residue) -> Self {
-        let lines = |square: crate::Square| {
-            let mut diagonals = residue.rules.diagonals(square, residue.size);
-            let [rising, falling] = [(); 2].map(|()| diagonals.next().unwrap_or(0));
-            [square.column, square.row, rising, falling].map(|line| line as u8)
-        };
-        let factors = vec![[1.0; 256]; 2 + residue.rules.families()];
-        Self {
-            queens: residue.queens_left(),
-            squares: residue.open_squares().map(lines).collect(),
-            factors,
+/// Whether the factors come to prove that not even fractions of queens fit.
+fn overloads_a_line(residue: &Residue) -> bool {
+    let mut scaling = Scaling::new(residue, Diagonals::AtMostOne);
+    // Rounding can only spoil a certificate, never forge one.
+    let weights = |factors: &[f64; 256]| factors.map(|factor| (factor.ln() * UNITS) as i64);
+    for _ in 0..residue.queens_left().pow(2) / 4 {
+        let missed = scaling.scale(ROUNDS);
+        if is_certificate(&scaling.squares, &Vec::from_iter(scaling.factors.iter().map(weights))) {
+            return true;
+        }
+        if missed < SETTLED || !missed.is_finite() {
+            return false;
         }
     }
-
-    fn fractions(&self) -> Vec<f64> {
-        let fraction = |lines: &[u8; 4]| {
-            self.factors
-                .iter()
-                .zip(lines)
-                .map(|(factors, &line)| factors[usize::from(line)])
-                .product()
-        };
-        self.squares.iter().map(fraction).collect()
-    }
-
-    /// Whether the factors come to prove that not even fractions of queens fit.
-    fn overloads_a_line(mut self) -> bool {
-        let mut fractions = self.fractions();
-        for _ in 0..self.queens * self.queens / 4 {
-            let mut missed = 0.0;
-            for _ in 0..ROUNDS {
-                missed = (0..self.factors.len())
-                    .rev()
-                    .map(|family| self.scale(family, &mut fractions))
-                    .sum();
-            }
-            fractions = self.fractions();
-            if is_certificate(&self.squares, &self.weights()) {
-                return true;
-            }
-            if missed < SETTLED || !missed.is_finite() {
-                return false;
-            }
-        }
-        false
-    }
-
-    /// Scales each line of a family to its aim, and returns how far they were from it.
-    fn scale(&mut self, family: usize, fractions: &mut [f64]) -> f64 {
-        let mut loads = [0.0; 256];
-        for (lines, fraction) in self.squares.iter().zip(&*fractions) {
-            loads[usize::from(lines[family])] += fraction;
-        }
-        let mut changes = [1.0; 256];
-        let mut missed = 0.0;
-        for line in (0..256).filter(|&line| loads[line] > 0.0) {
-            let factor = &mut self.factors[family][line];
-            // A diagonal may stay empty, so its factor never passes 1.
-            let most = if family > ROWS { 1.0 / *factor } else { f64::MAX };
-            changes[line] = most.min(1.0 / loads[line]);
-            *factor *= changes[line];
-            missed += loads[line] * (changes[line] - 1.0).abs();
-        }
-        for (lines, fraction) in self.squares.iter().zip(fractions) {
-            *fraction *= changes[usize::from(lines[family])];
-        }
-        missed
-    }
-
-    /// Rounding can only spoil a certificate, never forge one.
-    fn weights(&self) -> Vec<[i64; 256]> {
-        let weight = |factor: f64| (factor.ln() * UNITS) as i64;
-        self.factors.iter().map(|factors| factors.map(weight)).collect()
-    }
+    false
 }
 
 /// Whether weights on the lines prove that no solution exists. Any whole numbers may be tried.
@@ -200,8 +128,10 @@ mod tests {
 
     #[test]
     fn no_weights_at_all_certify_a_board_with_a_solution() {
-        let (squares, mut random) =
-            (Scaling::new(&Residue::empty(5)).squares, fastrand::Rng::with_seed(1));
+        let (squares, mut random) = (
+            Scaling::new(&Residue::empty(5), Diagonals::AtMostOne).squares,
+            fastrand::Rng::with_seed(1),
+        );
         for bound in [1, 3, i64::MAX].repeat(1000) {
             let weights = [(); 4].map(|()| [(); 256].map(|()| random.i64(-bound..=bound)));
             assert!(!is_certificate(&squares, &weights));
@@ -231,7 +161,7 @@ mod tests {
                 for (open, row) in residue.open.iter_mut().zip(planted.rows()) {
                     *open = (0..others).fold(1 << row, |open, _| open | 1 << random.usize(..size));
                 }
-                assert!(!Scaling::new(&residue).overloads_a_line(), "{residue:?}");
+                assert!(!overloads_a_line(&residue), "{residue:?}");
                 assert_eq!(why_hopeless(&residue, || 0), None, "{residue:?}");
             }
         }

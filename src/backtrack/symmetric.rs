@@ -1,12 +1,13 @@
-//! Solutions that a half turn or a quarter turn leaves unchanged.
+//! Solutions that a half turn leaves unchanged, and the slow searches that audit either turn.
 
 use crate::bits::{bits, low_bits};
 use crate::board::Residue;
+use crate::rules::{Rule, Scalar, with_rule};
 use crate::work::Work;
 use crate::{Square, Turn};
 use std::cmp::Ordering;
 
-/// A search of this many pairs or quadruples of queens is short, and its count fits a `u64`.
+/// A search of this many pairs of queens is short, and its count fits a `u64`.
 const PIECE_STEPS: usize = 9;
 
 /// The right half of a board, filled from the center outward. Each queen brings her twin.
@@ -17,6 +18,8 @@ struct HalfTurn {
     free_rows: u64,
     rising: u64,
     falling: u64,
+    /// The rows that are leapt to, in this column and the next.
+    leapt: [u64; 2],
 }
 
 impl HalfTurn {
@@ -24,16 +27,27 @@ impl HalfTurn {
         self.size - 1 - line
     }
 
-    /// A queen on a long diagonal or in the middle row would attack her twin.
-    fn never_open(size: usize, column: usize) -> u64 {
-        1 << column | 1 << (size - 1 - column) | (size as u64 % 2) << (size / 2)
+    /// A queen on a long diagonal or in the middle row would attack her twin. An odd board has a
+    /// queen in its center.
+    fn never_open<R: Rule>(size: usize, column: usize) -> u64 {
+        let center = (size as u64 % 2) << (size / 2);
+        1 << column
+            | 1 << (size - 1 - column)
+            | center
+            | R::leaps(Scalar, center, (column - size / 2) as u32)
     }
 
-    fn place(&self, row: usize) -> Self {
+    fn place<R: Rule>(&self, row: usize) -> Self {
         let (queen, twin) = (1u64 << row, 1u64 << self.twin(row));
         let distance = self.column - self.twin(self.column);
+        let leaps = R::leaps(Scalar, queen, 1) | R::leaps(Scalar, twin, distance as u32 + 1);
         Self {
             size: self.size,
+            leapt: if R::LEAPS {
+                [self.leapt[1] | leaps, R::leaps(Scalar, queen, 2)]
+            } else {
+                [0; 2]
+            },
             column: self.column + 1,
             free_rows: self.free_rows ^ queen ^ twin,
             rising: (self.rising | queen | twin << distance) << 1,
@@ -43,27 +57,27 @@ impl HalfTurn {
 
     /// `open` has the rows that each column from this one may use.
     fn choices(&self, open: &[u64]) -> u64 {
-        self.free_rows & !(self.rising | self.falling) & open[0]
+        self.free_rows & !(self.rising | self.falling | self.leapt[0]) & open[0]
     }
 
-    fn count(&self, open: &[u64]) -> u64 {
+    fn count<R: Rule>(&self, open: &[u64]) -> u64 {
         if open.len() == 1 {
             return self.choices(open).count_ones().into();
         }
-        let children = bits(self.choices(open)).map(|row| self.place(row));
+        let children = bits(self.choices(open)).map(|row| self.place::<R>(row));
         children
             .filter(|child| child.choices(&open[1..]) != 0)
-            .map(|child| child.count(&open[1..]))
+            .map(|child| child.count::<R>(&open[1..]))
             .sum()
     }
 
-    fn count_in_parallel(&self, open: &[u64], work: Work) -> u128 {
+    fn count_in_parallel<R: Rule>(&self, open: &[u64], work: Work) -> u128 {
         if open.len() <= PIECE_STEPS {
-            return self.count(open).into();
+            return self.count::<R>(open).into();
         }
         let rows: Vec<usize> = bits(self.choices(open)).collect();
         work.sum(rows.len(), |choice, work| {
-            self.place(rows[choice]).count_in_parallel(&open[1..], work)
+            self.place::<R>(rows[choice]).count_in_parallel::<R>(&open[1..], work)
         })
     }
 }
@@ -91,12 +105,13 @@ fn part_lines(size: usize, part: usize) -> (usize, usize, u128) {
 }
 
 /// The same as [`half_turn_part`], by a search that shares nothing with it.
-pub(super) fn recount_half_turn_part(size: usize, part: usize, work: Work) -> u128 {
+pub(super) fn recount_half_turn_part(empty: &Residue, part: usize, work: Work) -> u128 {
+    let size = empty.size;
     if size < 2 {
         return 1;
     }
     let (first, (row, column, images)) = (size.div_ceil(2), part_lines(size, part));
-    let opened = with_images(&Residue::empty(size), Square::new(first, row), Turn::Half);
+    let opened = with_images(empty, Square::new(first, row), Turn::Half);
     let place = |row: usize| with_images(opened.as_ref()?, Square::new(column, row), Turn::Half);
     let starts = Vec::from_iter([first, size / 2 - 1].into_iter().filter_map(place));
     let starts = if images > 0 { &starts[..] } else { &[] };
@@ -104,7 +119,11 @@ pub(super) fn recount_half_turn_part(size: usize, part: usize, work: Work) -> u1
 }
 
 /// Part of the solutions fixed by a half turn.
-pub(super) fn half_turn_part(size: usize, part: usize, work: Work) -> u128 {
+pub(super) fn half_turn_part(empty: &Residue, part: usize, work: Work) -> u128 {
+    with_rule!(empty.rules, R => part_under::<R>(empty.size, part, work))
+}
+
+fn part_under<R: Rule>(size: usize, part: usize, work: Work) -> u128 {
     if size < 2 {
         return 1;
     }
@@ -119,68 +138,17 @@ pub(super) fn half_turn_part(size: usize, part: usize, work: Work) -> u128 {
             _ if at == column => innermost_rows,
             _ => !innermost_rows,
         };
-        allowed & !HalfTurn::never_open(size, at)
+        allowed & !HalfTurn::never_open::<R>(size, at)
     });
-    let start = HalfTurn { size, column: first, free_rows: low_bits(size), rising: 0, falling: 0 };
-    images * start.count_in_parallel(&open.collect::<Vec<_>>(), work)
-}
-
-/// The sums of two lines' distances from the center must stay below 64.
-pub(crate) const MAX_QUARTER_TURN: usize = 67;
-
-/// The solutions fixed by a quarter turn.
-pub(crate) fn quarter_turn(size: usize, work: Work) -> u128 {
-    Pairing::new(size).map_or(0, |start| start.count(Some(work)) << (size / 4))
-}
-
-/// Four queens at (±x, ±y) and (±y, ±x) use the lines x and y from the center, and the diagonals
-/// x + y and x − y. Their mirror image uses the same ones. So a solution that a quarter turn fixes
-/// pairs up the lines with no sum or difference repeated, in two ways for each pair.
-#[derive(Clone, Copy)]
-pub(super) struct Pairing {
-    lines: u64,
-    diagonals: u64,
-    /// Line i lies i + 1 from the center of an odd board, and i + ½ from that of an even one.
-    excess: usize,
-}
-
-impl Pairing {
-    /// `None` if the lines cannot pair up.
-    pub fn new(size: usize) -> Option<Self> {
-        (size % 4 <= 1).then(|| Self {
-            lines: low_bits(size / 2),
-            diagonals: 0,
-            excess: 1 + size % 2,
-        })
-    }
-
-    /// Each way to pair the outermost line, by rising partner: the two lines, and what is left.
-    pub fn children(self) -> impl Iterator<Item = ([usize; 2], Self)> {
-        let outer = self.lines.checked_ilog2().unwrap_or(0) as usize;
-        let rest = self.lines & !(1 << outer);
-        let by_sum = self.diagonals >> (outer + self.excess);
-        let by_difference = self.diagonals.reverse_bits() >> (63 - outer);
-        bits(rest & !(by_sum | by_difference)).map(move |inner| {
-            let used = 1 << (outer + inner + self.excess) | 1 << (outer - inner);
-            (
-                [outer, inner],
-                Self { lines: rest ^ 1 << inner, diagonals: self.diagonals | used, ..self },
-            )
-        })
-    }
-
-    pub fn count(self, work: Option<Work>) -> u128 {
-        if self.lines == 0 {
-            return 1;
-        }
-        match work.filter(|_| self.lines.count_ones() as usize > 2 * PIECE_STEPS) {
-            Some(work) => {
-                let children = Vec::from_iter(self.children());
-                work.sum(children.len(), |child, work| children[child].1.count(Some(work)))
-            }
-            None => self.children().map(|(_, child)| child.count(None)).sum(),
-        }
-    }
+    let start = HalfTurn {
+        size,
+        column: first,
+        free_rows: low_bits(size),
+        rising: 0,
+        falling: 0,
+        leapt: [0; 2],
+    };
+    images * start.count_in_parallel::<R>(&open.collect::<Vec<_>>(), work)
 }
 
 /// Places a queen and all her images under a turn, if they fit.
@@ -197,7 +165,8 @@ pub(super) fn with_images(residue: &Residue, queen: Square, turn: Turn) -> Optio
 
 /// The completions that a turn fixes, under any rules, by a search that knows no shortcut.
 pub(crate) fn by_search(residue: &Residue, turn: Turn, work: Work) -> u128 {
-    let Some(column) = bits(residue.columns).next() else { return 1 };
+    let tightest = bits(residue.columns).min_by_key(|&column| residue.open[column].count_ones());
+    let Some(column) = tightest else { return 1 };
     let children =
         residue.column_squares(column).filter_map(|queen| with_images(residue, queen, turn));
     let children = Vec::from_iter(children);
@@ -206,7 +175,7 @@ pub(crate) fn by_search(residue: &Residue, turn: Turn, work: Work) -> u128 {
     work.sum(children.len(), |child, work| by_search(&children[child], turn, work))
 }
 
-/// The same for an empty board with `queens` on it, by testing each pair. It audits [`by_search`].
+/// The same for an empty board with `queens` on it, by testing each pair. It audits a distinct count.
 pub(crate) fn by_textbook(empty: &Residue, queens: &[Square], turn: Turn, work: Work) -> u128 {
     let Residue { size, rules, .. } = *empty;
     let is_free = |column: &usize| queens.iter().all(|queen| queen.column != *column);

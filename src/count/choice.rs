@@ -29,8 +29,8 @@ pub(super) fn check_question(counter: &Counter, residue: &Residue) -> Result<(),
         Some(_) if counter.distinct => unsupported(
             "the solutions that a turn fixes are not counted by class: ask for one or the other",
         ),
-        Some(_) if !residue.is_classic() => unsupported(
-            "the solutions that a turn fixes are counted on the empty board of queens only",
+        Some(_) if !residue.is_empty_board() || !rules.has_distinct_solutions() => unsupported(
+            "the solutions that a turn fixes are counted on the empty board of queens or superqueens only",
         ),
         Some(_) => Ok(()),
         None if counter.distinct && !rules.has_distinct_solutions() => unsupported(format!(
@@ -63,7 +63,7 @@ pub(super) fn scheme(counter: &Counter, residue: &Residue) -> Result<Scheme, Err
     let mut usable = usable_schemes(counter, residue);
     if usable.clone().next().is_none() {
         return unsupported(
-            "the split engine takes the half turn only, for n from 2 to 43: choose backtrack",
+            "the split engine takes the half turn of queens only, for n from 2 to 43: choose backtrack",
         );
     }
     if let Some(chosen) = counter.scheme {

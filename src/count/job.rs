@@ -3,7 +3,7 @@
 use super::backend::{AnyPlan, Backend};
 use super::label::Label;
 use super::{Count, Counter, Engine, Scheme, Subtotal, choice};
-use crate::backtrack::{self, Census, symmetric};
+use crate::backtrack::{self, Census, pairing, symmetric};
 use crate::board::Residue;
 use crate::split::{self, Cpu};
 use crate::work::{Mode, Work, lock};
@@ -317,8 +317,7 @@ impl Job {
     fn quarter_turn(&self, backend: &Backend, work: Work) -> u128 {
         match backend {
             Backend::Plain => symmetric::by_textbook(&self.residue, &[], Turn::Quarter, work),
-            _ if self.residue.is_classic() => symmetric::quarter_turn(self.residue.size, work),
-            _ => symmetric::by_search(&self.residue, Turn::Quarter, work),
+            _ => pairing::quarter_turn(self.residue.size, self.residue.rules, work),
         }
     }
 }

@@ -101,8 +101,8 @@ impl Counter {
         Self { distinct, ..self }
     }
 
-    /// Counts only the solutions that the turn leaves unchanged, on an empty board of queens for n
-    /// up to 64. They are then the [`Count::total`].
+    /// Counts only the solutions that the turn leaves unchanged, on an empty board of queens or
+    /// superqueens, for n up to 64. They are then the [`Count::total`].
     ///
     /// ```
     /// use queencount::{Board, Counter, Turn};

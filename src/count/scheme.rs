@@ -2,12 +2,12 @@
 
 use super::Engine;
 use super::backend::AnyPlan;
-use crate::backtrack::{Frames, HalfTurnParts, Openings, QuarterTurn, Search};
+use crate::backtrack::{Frames, HalfTurnParts, Openings, QuarterTurn, Search, WholeHalfTurn};
 use crate::board::Residue;
 use crate::error::by_name;
 use crate::plan::Plan;
 use crate::split::{HalfTurn, Necklaces, RowSets, Split};
-use crate::{Error, Turn};
+use crate::{Error, Rules, Turn};
 use std::{fmt, str::FromStr};
 
 /// Every scheme, each engine's best first. Stored ledgers name them, so none is ever removed.
@@ -83,7 +83,10 @@ const fn define<P: Plan>(name: &'static str, engine: Engine, plan: NewPlan) -> D
         suits: P::suits,
         is_preferred: P::is_preferred,
         plan,
-        half_turn: new_search::<HalfTurnParts>,
+        half_turn: |residue, symmetry| match residue.rules {
+            Rules::Queens => new_search::<HalfTurnParts>(residue, symmetry),
+            _ => new_search::<WholeHalfTurn>(residue, symmetry),
+        },
     }
 }
 

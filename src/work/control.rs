@@ -62,6 +62,11 @@ impl Control {
         self.done.0.store(0, Relaxed);
     }
 
+    /// For work that is not divided into shares.
+    pub(crate) fn set_progress(&self, share: f64) {
+        self.done.0.store((share * WHOLE as f64) as u64, Relaxed);
+    }
+
     pub(super) fn add_progress(&self, units: u64) {
         self.done.0.fetch_add(units, Relaxed);
     }

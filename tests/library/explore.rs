@@ -4,7 +4,7 @@ use crate::boards::{boards, solvable, squares};
 use crate::{every_counter, oracle, pool};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use queencount::{Board, Control, Counter, Engine, Rules, Solution, Square};
+use queencount::{Board, Control, Counter, Effort, Engine, Rules, Solution, Square, approximate};
 use queencount::{random_solutions, solutions, solutions_from};
 use std::collections::HashMap;
 
@@ -126,4 +126,33 @@ fn a_local_search_ends_at_every_size() {
             Some(size).filter(|size| !matches!(size, 2 | 3))
         );
     }
+}
+
+#[test]
+fn an_approximation_holds_the_count_as_often_as_it_claims() {
+    let (mut random, control, mut missed) = (fastrand::Rng::with_seed(1), Control::new(), 0);
+    for (rules, seed) in queencount::Rules::all().cycle().zip(0..100) {
+        let mut board = Board::with_rules(13, rules).unwrap();
+        let blocked = crate::boards::squares(13).filter(|_| random.u8(..10) == 0);
+        blocked.for_each(|square| board.block(square).unwrap());
+        let count = Counter::new().count(&board).unwrap().total() as f64;
+        let found = approximate(&board, Effort::Probes(100), seed, &control).unwrap();
+        let [low, high] = found.interval().unwrap();
+        assert!(high < 1.2 * low, "{found:?}");
+        missed += usize::from(!(low..=high).contains(&count));
+    }
+    assert!(missed <= 12, "{missed}");
+}
+
+#[test]
+fn an_approximation_claims_nothing_without_evidence() {
+    let by_probes = |size, probes| {
+        approximate(&Board::new(size).unwrap(), Effort::Probes(probes), 1, &Control::new()).unwrap()
+    };
+    assert_eq!(
+        [0, 1, 3, 4].map(|size| by_probes(size, 9).estimate()),
+        [Some(1.0), Some(1.0), None, Some(2.0)]
+    );
+    assert!(by_probes(64, 9).estimate().is_some() && by_probes(64, 9).interval().is_none());
+    assert_eq!(by_probes(8, 0).estimate(), None);
 }

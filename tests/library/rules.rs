@@ -139,6 +139,27 @@ fn every_scheme_of_a_turn_matches_and_recounts_alike() {
     }
 }
 
+#[test]
+fn superqueens_under_a_turn_match_knuth_and_recount_alike() {
+    let control = Control::new();
+    let fixed = |turn, size| {
+        let board = Board::with_rules(size, Rules::Superqueens).unwrap();
+        let job = Job::new(&Counter::new().fixed_by(turn), &board).unwrap();
+        for chunk in (0..job.chunks()).take(if size <= 21 { usize::MAX } else { 1 }) {
+            assert_eq!(job.recount_chunk(chunk, &control), job.count_chunk(chunk, &control));
+        }
+        job.count(&control).unwrap().total()
+    };
+    for size in 2..=21 {
+        let [doubly, singly] =
+            [published!("352661"), published!("352662")].map(|it| term(it, size));
+        assert_eq!(fixed(Turn::Quarter, size), 2 * doubly);
+        assert_eq!(fixed(Turn::Half, size), 2 * doubly + 4 * singly);
+    }
+    // From here on a chunk starts with some pairs.
+    fixed(Turn::Quarter, 36);
+}
+
 /// Stored ledgers depend on these.
 #[test]
 fn large_jobs_keep_their_chunks() {

@@ -2,7 +2,7 @@
 
 use super::options::{Constraints, random_seed, start_threads, stored_file};
 use super::question::Question;
-use super::report::{Asked, device_fields, runs_on};
+use super::report::{Asked, RecordFormat, device_fields, runs_on};
 use super::{note, print, sizes};
 use crate::render::records::{Record, csv_lines, json_line, record};
 use crate::render::units;
@@ -10,7 +10,7 @@ use crate::timing::estimate::{Forecast, forecast, shards_needed};
 use crate::timing::statistics::Estimate;
 use anyhow::{Result, ensure};
 use queencount::ledger::{Request, Shard};
-use queencount::{Board, Job};
+use queencount::{Board, Control, Counter, Effort, Job, Turn, approximate};
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -32,7 +32,7 @@ pub struct Args {
     seed: Option<u64>,
     /// How to print the result
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
-    format: Format,
+    format: RecordFormat,
     /// Estimate only what this ledger lacks; it is not changed
     #[arg(long, value_name = "FILE", value_parser = stored_file(), help_heading = "Long runs")]
     ledger: Option<PathBuf>,
@@ -52,13 +52,6 @@ pub struct Args {
     cores: Option<usize>,
     #[command(flatten)]
     constraints: Constraints,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
-    Csv,
 }
 
 /// How to spread a count over a cluster's jobs.
@@ -81,6 +74,9 @@ struct Report {
     seconds: Estimate,
     core_seconds: Estimate,
     sharding: Option<Sharding>,
+    /// Part of a job has none, and neither have the solutions that a turn fixes.
+    solutions: Option<Estimate>,
+    distinct: Option<Estimate>,
 }
 
 impl Args {
@@ -93,9 +89,11 @@ impl Args {
         for (place, board) in boards.iter().enumerate() {
             let report = self.estimate(board)?;
             print(match self.format {
-                Format::Text => format!("{}{}", if place > 0 { "\n" } else { "" }, report.text()),
-                Format::Json => json_line(&report.fields()),
-                Format::Csv => csv_lines(&[report.fields()], place == 0)?,
+                RecordFormat::Text => {
+                    format!("{}{}", if place > 0 { "\n" } else { "" }, report.text())
+                }
+                RecordFormat::Json => json_line(&report.fields()),
+                RecordFormat::Csv => csv_lines(&[report.fields()], place == 0)?,
             })?;
         }
         Ok(())
@@ -131,6 +129,17 @@ impl Args {
             );
         }
         let (size, asked, chunks_left) = (board.size(), self.question.asked(), chunks.len());
+        let effort = Effort::Time(
+            (self.budget / 20).min(Duration::from_secs_f64(seconds.value.clamp(0.1, 1e6))),
+        );
+        let is_whole = chunks_left == job.chunks() && self.question.fixed_by.is_none();
+        let found =
+            is_whole.then(|| pool.install(|| approximate(board, effort, seed, &Control::new())));
+        let solutions = found
+            .transpose()?
+            .and_then(|it| Some(Estimate { value: it.estimate()?, interval: it.interval() }));
+        let by_class = solutions.filter(|_| matches!(asked, Asked::Distinct | Asked::Classes));
+        let distinct = by_class.map(|all| pool.install(|| classes(board, all))).transpose()?;
         Ok(Report {
             size,
             job,
@@ -142,25 +151,44 @@ impl Args {
             seconds,
             core_seconds,
             sharding,
+            solutions,
+            distinct,
         })
     }
+}
+
+/// By Burnside's lemma. Past n = 20 under one solution in 100,000 is symmetric, which no estimate shows.
+fn classes(board: &Board, solutions: Estimate) -> Result<Estimate> {
+    let fixed = |turn: Turn| match board.size() {
+        ..=20 => Counter::new().fixed_by(turn).count(board).map(|count| count.total() as f64),
+        _ => Ok(0.0),
+    };
+    let (added, images) = (
+        fixed(Turn::Half)? + 2.0 * fixed(Turn::Quarter)?,
+        if board.size() < 2 { 4.0 } else { 8.0 },
+    );
+    let classes = |solutions: f64| (solutions + added) / images;
+    Ok(Estimate {
+        value: classes(solutions.value),
+        interval: solutions.interval.map(|ends| ends.map(classes)),
+    })
 }
 
 fn rough_count(count: f64) -> String {
     if count < 1e6 { format!("{count:.0}") } else { format!("{count:.3e}") }
 }
 
-fn line(name: &str, estimate: Estimate, show: fn(f64) -> String) -> String {
+/// `whole` says why an interval may have no width.
+fn line(name: &str, estimate: Estimate, show: fn(f64) -> String, whole: &str) -> String {
     let interval = match estimate.interval {
         Some([low, high]) if low < high => format!("{} to {}", show(low), show(high)),
-        Some(_) => "every chunk was sampled".into(),
+        Some(_) => whole.into(),
         None => "too few samples for an interval; raise --budget".into(),
     };
     format!("{name:<11} about {} ({interval})\n", show(estimate.value))
 }
 
 impl Report {
-    /// Part of a job has no count.
     fn is_whole(&self) -> bool {
         self.chunks_left == self.job.chunks()
     }
@@ -176,9 +204,7 @@ impl Report {
 
     fn fields(&self) -> Record {
         let Self { job, seconds, forecast, .. } = self;
-        let count =
-            if self.asked == Asked::Distinct { forecast.distinct } else { forecast.solutions };
-        let count = self.is_whole().then_some(count);
+        let count = if self.asked == Asked::Distinct { self.distinct } else { self.solutions };
         let digits = |count: f64| format!("{count:.0}");
         let mut fields = record! {
             "n": self.size, "engine": job.engine().to_string(), "kernel": job.kernel().to_string(),
@@ -211,13 +237,11 @@ impl Report {
             units::counted(self.threads, "thread"),
             units::counted(forecast.samples, "sample")
         );
-        text += &line("run time", self.seconds, units::time);
-        text += &line(&format!("{}-hours", self.worker()), self.core_hours(), units::figure);
-        if self.is_whole() {
-            text += &line("solutions", forecast.solutions, rough_count);
-            if matches!(self.asked, Asked::Distinct | Asked::Classes) {
-                text += &line("distinct", forecast.distinct, rough_count);
-            }
+        let whole = "every chunk was sampled";
+        text += &line("run time", self.seconds, units::time, whole);
+        text += &line(&format!("{}-hours", self.worker()), self.core_hours(), units::figure, whole);
+        for (name, count) in [("solutions", self.solutions), ("distinct", self.distinct)] {
+            text.extend(count.map(|it| line(name, it, rough_count, "a probe took every branch")));
         }
         if let Some(bytes) = forecast.peak_memory_bytes {
             text += &format!("memory      about {}\n", units::megabytes(bytes));

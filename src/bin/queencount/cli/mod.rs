@@ -1,5 +1,6 @@
 //! The command line: a file for each subcommand, and a few that they share.
 
+mod approx;
 mod audit;
 mod bench;
 mod check;
@@ -50,6 +51,8 @@ struct Cli {
 enum Command {
     /// Count the solutions for one n, a range, or a board
     Count(count::Args),
+    /// Approximate a count that is too large to finish, or check a total
+    Approx(approx::Args),
     /// Print the solutions, in lexicographic order
     List(list::Args),
     /// Print one solution
@@ -154,6 +157,7 @@ fn man_page(name: Option<&str>) -> Result<Vec<u8>> {
 pub fn run() -> Result<()> {
     match parse()? {
         Command::Count(args) => args.run(),
+        Command::Approx(args) => args.run(),
         Command::List(args) => args.run(),
         Command::Solve(args) => args.run(),
         Command::Squares(args) => args.run(),

@@ -4,7 +4,7 @@ use super::options::{Constraints, OnDevice, Threads, engine_parser, kernel_parse
 use super::report::Asked;
 use super::sizes;
 use crate::files;
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use queencount::{Board, Counter, Engine, Job, Kernel, Scheme, Turn};
 use std::ops::RangeInclusive;
 
@@ -49,6 +49,11 @@ impl Question {
     /// The boards to count. If one of a range would be refused, that comes before any result.
     pub fn boards(&self, constraints: &Constraints) -> Result<Vec<Board>> {
         let limit = if self.fixed_by.is_some() { Board::MAX_SIZE } else { Counter::MAX_EMPTY_SIZE };
+        ensure!(
+            self.fixed_by != Some(Turn::Quarter)
+                || self.sizes.as_ref().is_none_or(|it| *it.end() <= limit),
+            "a board has up to {limit} columns: `queencount oeis A033148 --min-n N` goes on to n = 67, with no ledger"
+        );
         let boards = constraints.boards(self.sizes.as_ref(), limit)?;
         // A scheme may suit only some sizes. Otherwise the largest is the first to be refused.
         let doubtful = if self.scheme.is_some() { boards.len() } else { 1 };

@@ -42,6 +42,14 @@ pub enum TextOrJson {
     Json,
 }
 
+/// The format of a command that has a record for each n.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum RecordFormat {
+    Text,
+    Json,
+    Csv,
+}
+
 /// Which number answers the question.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Asked {

@@ -110,6 +110,24 @@ static IDENTITIES: &[Identity] = &[
         holds: |rows| sum(rows, &[1, -2]) >= BigInt::ZERO && sum(rows, &[-1, 8]) >= BigInt::ZERO,
     },
     Identity {
+        text: "A051224 = A352661 + A352662 + A352663",
+        is_equation: true,
+        ids: &["A051224", "A352661", "A352662", "A352663"],
+        holds: |rows| sum(rows, &[-1, 1, 1, 1]) == BigInt::ZERO,
+    },
+    Identity {
+        text: "A051223 = 2 A352661 + 4 A352662 + 8 A352663",
+        is_equation: true,
+        ids: &["A051223", "A352661", "A352662", "A352663"],
+        holds: |rows| sum(rows, &[-1, 2, 4, 8]) == BigInt::ZERO,
+    },
+    Identity {
+        text: "8 A051224 = A051223 + 6 A352661 + 4 A352662",
+        is_equation: true,
+        ids: &["A051224", "A051223", "A352661", "A352662"],
+        holds: |rows| sum(rows, &[-8, 1, 6, 4]) == BigInt::ZERO,
+    },
+    Identity {
         text: "a row of A059963 sums to A000170",
         is_equation: true,
         ids: &["A059963", "A000170"],

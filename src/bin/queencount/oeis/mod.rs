@@ -54,6 +54,7 @@ macro_rules! sequences {
 sequences! {
     "000170" Single   0 18 32 all_solutions      "all solutions";
     "002562" Single   1 18 32 distinct_solutions "distinct solutions";
+    "007705" Single   0  9 15 odd_torus          "solutions on the torus of size 2n + 1";
     "032522" Single   1 22 64 half_turn          "solutions fixed by a half turn";
     "033148" Single   0 44 67 quarter_turn       "solutions fixed by a quarter turn";
     "051223" Single   1 16 32 superqueens        "solutions for superqueens";
@@ -67,6 +68,9 @@ sequences! {
     "260320" Single   1 18 32 asymmetric_classes "classes with no symmetry";
     "319283" Single   0 14 32 all_nodes          "nodes of the plain backtrack tree";
     "319284" Triangle 0 14 32 nodes_by_depth     "nodes of the plain backtrack tree, by depth";
+    "352661" Single   1 41 64 doubly_symmetric   "classes of superqueens with fourfold rotational symmetry";
+    "352662" Single   1 21 64 singly_symmetric   "classes of superqueens with twofold rotational symmetry only";
+    "352663" Single   1 16 32 asymmetric         "classes of superqueens with no symmetry";
 }
 
 /// The sequences whose terms come from the split engine's count of all solutions.

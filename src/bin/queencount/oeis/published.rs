@@ -6,6 +6,13 @@ use crate::failure::fail_check;
 use anyhow::Result;
 use queencount::{Board, Count, Rules, Turn};
 
+/// Counts that the OEIS does not have, as peterallenwebb/pnqueens reported them in 2026.
+/// SergeyChere/colorsplit-nqueens reported the same Q(28).
+const REPORTED: [(usize, u128, &str); 2] = [
+    (28, 2564269152506723832, "the reported Q(28)"),
+    (29, 28898919943828158328, "the reported Q(29)"),
+];
+
 pub fn terms(sequence: &Sequence) -> Terms {
     Terms::read(sequence.published, sequence).expect("a test reads every embedded b-file")
 }
@@ -39,7 +46,7 @@ pub fn of_board(board: &Board, distinct: bool) -> Option<&'static str> {
     term(sequence(board.rules(), None, distinct).filter(|_| board.is_empty())?, board.size())
 }
 
-/// Fails if a count differs from a published term. Returns the sequences that it agrees with.
+/// Fails if a count differs from a published term. Returns the sequences and reports that it agrees with.
 pub fn check(board: &Board, fixed_by: Option<Turn>, count: &Count) -> Result<Vec<&'static str>> {
     let ids = if board.is_empty() { ids(board.rules(), fixed_by) } else { &[] };
     let mut agreeing = Vec::new();
@@ -55,5 +62,34 @@ pub fn check(board: &Board, fixed_by: Option<Turn>, count: &Count) -> Result<Vec
         }
         agreeing.push(id);
     }
+    let is_classic = ids.first() == Some(&"A000170");
+    agreeing.extend(if is_classic { check_reported(board.size(), count.total())? } else { None });
     Ok(agreeing)
+}
+
+fn check_reported(size: usize, computed: u128) -> Result<Option<&'static str>> {
+    let Some(&(_, reported, name)) = REPORTED.iter().find(|it| it.0 == size) else {
+        return Ok(None);
+    };
+    if computed != reported {
+        fail_check!(
+            "the count for n = {size} is {computed}, but {name}, which is no OEIS term, is {reported}: \
+             `queencount audit` and `queencount confirm` test this count"
+        );
+    }
+    Ok(Some(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_count_past_the_oeis_is_compared_with_its_report() {
+        let past_u64 = REPORTED[1].1;
+        assert_eq!(check_reported(29, past_u64).unwrap(), Some("the reported Q(29)"));
+        let error = check_reported(29, u128::from(past_u64 as u64)).unwrap_err().to_string();
+        assert!(error.contains("the reported Q(29), which is no OEIS term"), "{error}");
+        assert_eq!(check_reported(30, 1).unwrap(), None);
+    }
 }

@@ -10,7 +10,7 @@ pub struct Calculator<'a> {
     control: &'a Control,
     device: Device,
     counts: HashMap<(Rules, usize), Count>,
-    symmetric: HashMap<(usize, Turn), u128>,
+    symmetric: HashMap<(Rules, usize, Turn), u128>,
     nodes: HashMap<usize, Vec<u128>>,
 }
 
@@ -48,8 +48,15 @@ impl<'a> Calculator<'a> {
     }
 
     fn fixed_by(&mut self, turn: Turn, n: usize) -> Result<u128> {
-        remember(&mut self.symmetric, (n, turn), || {
+        remember(&mut self.symmetric, (Rules::Queens, n, turn), || {
             queencount::symmetric_solutions(n, turn, self.control)
+        })
+    }
+
+    fn superqueens_fixed_by(&mut self, turn: Turn, n: usize) -> Result<u128> {
+        remember(&mut self.symmetric, (Rules::Superqueens, n, turn), || {
+            let board = Board::with_rules(n, Rules::Superqueens)?;
+            Ok(Counter::new().fixed_by(turn).count_with(&board, self.control)?.total())
         })
     }
 
@@ -88,6 +95,24 @@ impl<'a> Calculator<'a> {
 
     pub(super) fn superqueen_classes(&mut self, n: usize) -> Result<Vec<u128>> {
         Ok(Vec::from_iter(self.count_under(Rules::Superqueens, n)?.distinct()))
+    }
+
+    /// Knuth leaves out the one solution for n = 1, which a mirror fixes too.
+    pub(super) fn doubly_symmetric(&mut self, n: usize) -> Result<Vec<u128>> {
+        Ok(vec![self.superqueens_fixed_by(Turn::Quarter, n)? / 2])
+    }
+
+    pub(super) fn singly_symmetric(&mut self, n: usize) -> Result<Vec<u128>> {
+        let half = self.superqueens_fixed_by(Turn::Half, n)?;
+        Ok(vec![(half - self.superqueens_fixed_by(Turn::Quarter, n)?) / 4])
+    }
+
+    pub(super) fn asymmetric(&mut self, n: usize) -> Result<Vec<u128>> {
+        Ok(Vec::from_iter(self.count_under(Rules::Superqueens, n)?.classes_of_size(8)))
+    }
+
+    pub(super) fn odd_torus(&mut self, n: usize) -> Result<Vec<u128>> {
+        self.torus(2 * n + 1)
     }
 
     pub(super) fn semiqueens(&mut self, n: usize) -> Result<Vec<u128>> {

@@ -1,4 +1,4 @@
-//! Estimating a count's time, memory and value from random samples of its real work.
+//! Estimating a count's time and memory from random samples of its real work.
 
 use super::statistics::{Estimate, skewed_mean};
 use queencount::{Error, Job, Sample};
@@ -20,8 +20,6 @@ pub struct Forecast {
     pub samples: usize,
     /// The time summed over all threads, or over all devices.
     pub core_seconds: Estimate,
-    pub solutions: Estimate,
-    pub distinct: Estimate,
     pub peak_memory_bytes: Option<u64>,
 }
 
@@ -135,7 +133,7 @@ fn sample(
     failure.into_inner().map_or(Ok((samples, whole_share)), Err)
 }
 
-/// Estimates the sums over some of a job's chunks.
+/// Estimates the time of some of a job's chunks.
 pub fn forecast(
     job: &Job,
     chunks: &[usize],
@@ -147,14 +145,10 @@ pub fn forecast(
     let (samples, whole_share) = sampled?;
     // A sample stands for the whole job.
     let part = chunks.len() as f64 / job.chunks().max(1) as f64;
-    let estimate = |of: fn(&Sample) -> f64| {
-        skewed_mean(&Vec::from_iter(samples.iter().map(of)), whole_share).scaled(part)
-    };
+    let seconds = Vec::from_iter(samples.iter().map(|sample| sample.seconds));
     Ok(Forecast {
         samples: if chunks.is_empty() { 0 } else { samples.len() },
-        core_seconds: estimate(|sample| sample.seconds),
-        solutions: estimate(|sample| sample.solutions),
-        distinct: estimate(|sample| sample.distinct),
+        core_seconds: skewed_mean(&seconds, whole_share).scaled(part),
         peak_memory_bytes,
     })
 }
