@@ -10,12 +10,13 @@ use crate::bits::{bits, low_bits};
 use crate::board::Residue;
 use crate::rules::{Rule, with_rule};
 use crate::simd::{Simd, Task, hot_loop};
+use crate::work::Pool;
 use std::array::from_fn;
 
 /// The boards in a crowd with 10 queens to place. Earlier ones cost more and vary less, so fewer are kept.
 const CROWD: f64 = 500.0;
-/// No guess can rule out a child.
-const LEAST_CHANCE: f64 = 1e-6;
+/// A chance is a whole number of parts in this many, and at least one, so no guess rules out a child.
+const SURE: i64 = 1 << 20;
 /// The units in 1, for logarithms that are summed as whole numbers.
 const UNITS: f32 = 256.0;
 
@@ -32,6 +33,8 @@ pub(crate) struct Prober {
     tallies: [u64; 128],
     /// By line: central ones win ties.
     ties: [u32; 64],
+    /// Fresh pages are slow.
+    crowds: Pool<[Crowd; 2]>,
 }
 
 /// A partial board. Its lines lie in its crowd's list.
@@ -89,13 +92,15 @@ impl Prober {
             free: [residue.columns, residue.rows],
             spared: (0..size).map(|across| from_fn(|place| spared(across, place as u32))).collect(),
             pull,
+            crowds: Pool::new(),
             tallies: from_fn(|open| (((open as f32).log2() * UNITS) as u64) << 16 | open as u64),
             ties: from_fn(|line| (2 * line as u32 + 1).abs_diff(size) << 8 | line as u32),
         }
     }
 
     pub fn probe(&self, seed: u64) -> Probed {
-        Kernel::Auto.dispatch(Probe(self, seed)).expect("some kernel always runs")
+        let probe = |crowds: &mut _| Kernel::Auto.dispatch(Probe(self, seed, crowds));
+        self.crowds.lend(Default::default, probe).expect("some kernel always runs")
     }
 
     /// Writes the lines that are left after a queen, and returns the board, unless one has no square.
@@ -144,9 +149,9 @@ impl Prober {
         let Some(first) = crowd.members.first() else { return true };
         let worth = |it: &Member| f64::from(rough_power(it.promise - first.promise)) * it.weight;
         let wanted = CROWD * if left < 8 { 2.0 } else { (10.0 / left.max(10) as f64).powf(1.5) };
-        let per_worth = wanted / crowd.members.iter().map(worth).sum::<f64>();
+        let per_worth = wanted * SURE as f64 / crowd.members.iter().map(worth).sum::<f64>();
         // One draw serves all: a child is kept each time that the chances sum past a whole number.
-        let (mut owed, mut is_whole, mut chances) = (random.f64(), true, [0.0; 64]);
+        let (mut owed, mut is_whole, mut chances) = (random.i64(0..SURE), true, [0; 64]);
         for (parent, lines) in crowd.members.iter().zip(crowd.lines.chunks(2 * left)) {
             let (axis, line) =
                 (usize::from(parent.tightest / 64 % 2), usize::from(parent.tightest % 64));
@@ -157,11 +162,11 @@ impl Prober {
                 per_worth * worth(parent) / f64::from(bits(open).map(|at| pull[at]).sum::<f32>());
             let mut kept = 0;
             for across in bits(open) {
-                chances[across] = (per_pull * f64::from(pull[across])).clamp(LEAST_CHANCE, 1.0);
-                is_whole &= chances[across] == 1.0;
+                chances[across] = ((per_pull * f64::from(pull[across])) as i64).clamp(1, SURE);
+                is_whole &= chances[across] == SURE;
                 owed += chances[across];
-                kept |= u64::from(owed >= 1.0) << across;
-                owed -= f64::from(u8::from(owed >= 1.0));
+                kept |= u64::from(owed >= SURE) << across;
+                owed &= SURE - 1;
             }
             for across in bits(kept) {
                 let queen = if axis == 0 { [line, across] } else { [across, line] };
@@ -170,22 +175,24 @@ impl Prober {
                     next.lines.resize(2 * (start + 2 * left), 0);
                 }
                 let child = self.place(parent, lines, queen, &mut next.lines[start..]);
-                next.members
-                    .extend(child.map(|it| Member { weight: it.weight / chances[across], ..it }));
+                next.members.extend(child.map(|it| Member {
+                    weight: it.weight * SURE as f64 / chances[across] as f64,
+                    ..it
+                }));
             }
         }
         is_whole
     }
 }
 
-struct Probe<'a>(&'a Prober, u64);
+struct Probe<'a>(&'a Prober, u64, &'a mut [Crowd; 2]);
 
 impl Task for Probe<'_> {
     type Output = Probed;
 
     /// It takes no vectors, only the instructions for bits that come with them.
     fn run<S: Simd>(self, simd: S) -> Probed {
-        let (Self(prober, seed), queens) = (&self, self.0.lines.len() / 2);
+        let Self(prober, seed, [crowd, next]) = self;
         let lines = bits(prober.free[0]).zip(&prober.lines);
         let tightest = lines.map(|(line, open)| (open.count_ones(), prober.ties[line])).min();
         let root = Member {
@@ -194,14 +201,16 @@ impl Task for Probe<'_> {
             tightest: tightest.map_or(0, |it| it.1 as u8),
             free: prober.free,
         };
-        let (mut crowd, mut next) =
-            (Crowd { members: vec![root], lines: prober.lines.clone() }, Crowd::default());
-        let (mut random, mut is_whole) = (fastrand::Rng::with_seed(*seed), true);
+        crowd.members.splice(.., [root]);
+        crowd
+            .lines
+            .splice(..prober.lines.len().min(crowd.lines.len()), prober.lines.iter().copied());
+        let (mut random, mut is_whole) = (fastrand::Rng::with_seed(seed), true);
         hot_loop!(probe_the_tree, simd, {
-            for left in (1..=queens).rev() {
+            for left in (1..=prober.lines.len() / 2).rev() {
                 next.members.clear();
-                is_whole &= prober.step(&crowd, left, &mut random, &mut next);
-                std::mem::swap(&mut crowd, &mut next);
+                is_whole &= prober.step(crowd, left, &mut random, next);
+                std::mem::swap(crowd, next);
             }
             Probed { solutions: crowd.members.iter().map(|it| it.weight).sum(), is_whole }
         })

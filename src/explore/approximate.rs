@@ -6,7 +6,8 @@ use crate::{Board, Control, Error};
 use rayon::prelude::*;
 use std::time::{Duration, Instant};
 
-/// An interval needs as much evidence as this many probes with equal results would give.
+/// An interval needs as much evidence as this many probes with equal results would give. Uneven
+/// results need up to four times as much, since their variance shows only late.
 const ENOUGH: f64 = 50.0;
 /// The probes between two looks at the clock: at first, and at most for each thread.
 const FIRST_BATCH: u64 = 64;
@@ -71,7 +72,8 @@ impl Approximation {
         // The first term of Student's correction. The results skew high, so it applies to their logarithm.
         let reach =
             deviations * (1.0 + (deviations.powi(2) + 1.0) / (4.0 * evidence)) * variance.sqrt();
-        (evidence >= ENOUGH).then(|| [mean / reach.exp(), mean * reach.exp()])
+        (evidence >= ENOUGH * (probes / evidence).min(4.0))
+            .then(|| [mean / reach.exp(), mean * reach.exp()])
     }
 }
 
