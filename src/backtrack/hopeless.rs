@@ -20,8 +20,8 @@ const SETTLED: f64 = 0.02;
 
 /// The steps of a first look, in which most boards show a solution.
 const GLANCE: usize = 100_000;
-/// The most steps of a second look: about a fifth of a second.
-pub(crate) const LONGEST_LOOK: usize = 40_000_000;
+/// The most steps of a second look: about 50 ms.
+pub(crate) const LONGEST_LOOK: usize = 10_000_000;
 
 /// The argument that it has no solution, if one holds. It may have none even so.
 /// `steps` says how long a look is worth, and is asked only if a glance shows nothing.

@@ -65,7 +65,7 @@ impl Skip<'_> {
                 // It looks as if all will be passed, and one count costs less than one for each child.
                 None if left > FEW
                     && passed > 0
-                    && wanted / passed * low as u128 >= end as u128 =>
+                    && wanted / end as u128 >= passed / low as u128 =>
                 {
                     let total = self.count(&prefix)?;
                     before[end] = Some(total);
