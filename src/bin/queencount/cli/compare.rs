@@ -77,7 +77,7 @@ impl Args {
             "--fail-if-slower needs a baseline: give the older file too"
         );
         // Files without a date are older than any that has one, and stay in their order.
-        files.sort_by(|one, next| one.1.date.cmp(&next.1.date));
+        files.sort_by_key(|(_, timings)| timings.time());
         let history = History::new(&files, self.output.margin());
         ensure!(!history.lines.is_empty(), "no file has a case: save them with `queencount bench`");
         let warn = |file: &File, warning: String| {

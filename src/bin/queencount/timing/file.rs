@@ -102,6 +102,10 @@ impl Timings {
         Self { format: FORMAT.into(), format_version: VERSION, date, label, environment, cases }
     }
 
+    pub fn time(&self) -> Option<SystemTime> {
+        humantime::parse_rfc3339_weak(self.date.as_ref()?).ok()
+    }
+
     pub fn subject(&self) -> Option<&Subject> {
         self.cases.first()?.settings.subject.as_ref()
     }
@@ -149,6 +153,10 @@ impl Timings {
         ensure!(
             timings.cases.len() <= MAX_CASES,
             "it has over {MAX_CASES} cases, which is the limit"
+        );
+        ensure!(
+            timings.date.is_none() || timings.time().is_some(),
+            "its date cannot be put in order: write it in UTC, such as 2027-01-31T12:00:00Z"
         );
         for case in &timings.cases {
             let is_sound = !case.wall_seconds.is_empty()
