@@ -34,12 +34,14 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+const EXIT_STATUS: &str =
+    "Exit status: 0 success, 1 failed check, 2 bad usage or input, 130 interrupted.";
+
 /// Counts the solutions of the n-queens problem, exactly and fast
 #[derive(Parser)]
 #[command(version, max_term_width = 100)]
 #[command(override_usage = "queencount <N> [OPTIONS]\n       queencount <COMMAND> [OPTIONS]")]
-#[command(after_help = "Example: `queencount 8` is short for `queencount count 8`, and prints 92.
-Exit status: 0 success, 1 failed check, 2 bad usage or input, 130 interrupted.")]
+#[command(override_help = include_str!("help.txt"), after_help = EXIT_STATUS)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -138,6 +140,13 @@ fn parse() -> Result<Command> {
     {
         bail!("'{word}' is no command and no size: write n in digits, such as 8, or see --help");
     }
+    if let Some(flag) = error.get(ContextKind::InvalidArg).map(ToString::to_string)
+        && let Some(name) =
+            flag.strip_prefix("--").filter(|_| error.kind() == ErrorKind::UnknownArgument)
+        && Cli::command().find_subcommand(name).is_some()
+    {
+        bail!("{name} is a command, not a flag: write `queencount {name}` first");
+    }
     // No value starts with a dash, so the tip on how to pass one would mislead.
     error.remove(ContextKind::Suggested);
     error.exit()
@@ -189,12 +198,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_command_is_well_formed_and_has_an_example() {
+    fn every_command_is_well_formed_and_listed_and_has_an_example() {
         Cli::command().debug_assert();
         let mut cli = Cli::command().disable_help_subcommand(true);
         cli.build();
         for command in cli.get_subcommands() {
             let help = command.get_after_help().unwrap().to_string();
+            assert!(include_str!("help.txt").contains(&format!(" {}", command.get_name())));
             assert!(help.contains(&format!("queencount {}", command.get_name())), "{help}");
         }
     }
