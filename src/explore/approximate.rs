@@ -7,8 +7,10 @@ use rayon::prelude::*;
 use std::time::{Duration, Instant};
 
 /// An interval needs as much evidence as this many probes with equal results would give. Uneven
-/// results need up to four times as much, since their variance shows only late.
-const ENOUGH: f64 = 50.0;
+/// results need the most, since their variance shows only late.
+const ENOUGH: [f64; 2] = [50.0, 200.0];
+/// Results are uneven if each is worth less than this share of such a probe.
+const EVEN: f64 = 0.8;
 /// The probes between two looks at the clock: at first, and at most for each thread.
 const FIRST_BATCH: u64 = 64;
 const BATCH_PER_THREAD: u64 = 64;
@@ -72,7 +74,7 @@ impl Approximation {
         // The first term of Student's correction. The results skew high, so it applies to their logarithm.
         let reach =
             deviations * (1.0 + (deviations.powi(2) + 1.0) / (4.0 * evidence)) * variance.sqrt();
-        (evidence >= ENOUGH * (probes / evidence).min(4.0))
+        (evidence >= ENOUGH[usize::from(evidence < EVEN * probes)])
             .then(|| [mean / reach.exp(), mean * reach.exp()])
     }
 }

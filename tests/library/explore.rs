@@ -136,7 +136,7 @@ fn an_approximation_holds_the_count_as_often_as_it_claims() {
         let blocked = crate::boards::squares(13).filter(|_| random.u8(..10) == 0);
         blocked.for_each(|square| board.block(square).unwrap());
         let count = Counter::new().count(&board).unwrap().total() as f64;
-        let found = approximate(&board, Effort::Probes(100), seed, &control).unwrap();
+        let found = approximate(&board, Effort::Probes(400), seed, &control).unwrap();
         let [low, high] = found.interval().unwrap();
         assert!(high < 1.2 * low, "{found:?}");
         missed += usize::from(!(low..=high).contains(&count));
