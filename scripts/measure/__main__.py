@@ -3,7 +3,8 @@
 python3 scripts/measure                  every section, in one to three hours on two cores
 python3 scripts/measure engines kills    only these
 
-The sections that compare with release 1.0.0 need a build of it in the variable OLD.
+The sections that compare with a release need a folder in the variable OLD, with a build of each
+under the name of its commit: d135a3b and 9771caa.
 """
 
 import argparse
@@ -17,17 +18,25 @@ import boards
 import gpu_model
 import long_runs
 import release
+import score
 import sequences
 import speed
 import verdicts
 from harness import ROOT, publish, run
 
-MODULES = [speed, binding, release, boards, sequences, approximations, verdicts, long_runs, gpu_model]
-SECTIONS = {
-    section.__name__: section
-    for module in MODULES
-    for section in module.SECTIONS
-}
+MODULES = [
+    speed,
+    score,
+    binding,
+    release,
+    boards,
+    sequences,
+    approximations,
+    verdicts,
+    long_runs,
+    gpu_model,
+]
+SECTIONS = {section.__name__: section for module in MODULES for section in module.SECTIONS}
 
 parser = argparse.ArgumentParser(description="Regenerates the figures in results/.")
 parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; all by default")

@@ -28,23 +28,26 @@ def coverage() -> None:
         ("superqueens, n = 26", "26 --rules superqueens", published("A051223")[26]),
         ("torus, n = 23", "23 --rules torus", published("A051906")[23]),
     ]
-    for size, percent in [(22, 60), (26, 76), (40, 86)]:
+    for size, percent in [(22, 60), (26, 66), (32, 73)]:
         squares = [(x, y) for x in range(size) for y in range(size)]
         write_board(size, [], set(choice.sample(squares, size * size * percent // 100)), f"{size}")
         cases.append((f"{percent}% blocked, n = {size}", f"--board {size}", 0))
-    white = choice.sample(range(0, 24, 2), 8) + choice.sample(range(1, 24, 2), 8)
-    blocked = {(x, y) for x in range(24) for y in range(24) if (x + y) % 2 == (y in white)}
-    write_board(24, [], blocked, "rows")
-    cases.append(("a row set of class 8, n = 24", "--board rows", 0))
+    white = choice.sample(range(0, 22, 2), 7) + choice.sample(range(1, 22, 2), 7)
+    blocked = {(x, y) for x in range(22) for y in range(22) if (x + y) % 2 == (y in white)}
+    write_board(22, [], blocked, "rows")
+    cases.append(("a row set of class 7, n = 22", "--board rows", 0))
     rows = []
     for name, job, known in cases:
+        probes = 200 if known > 10**12 else 1500
         count = known or int(record(f"count {job}")["count"])
-        runs = [record(f"approx {job} --probes 300 --seed {seed}") for seed in range(100)]
+        runs = [record(f"approx {job} --probes {probes} --seed {seed}") for seed in range(100)]
         given = [run for run in runs if run["low"]]
         held = sum(float(run["low"]) <= count <= float(run["high"]) for run in given)
-        successes = sum(run["successes"] for run in runs) / 300
-        rows.append([name, count, f"{figure(successes)}%", len(given), held])
-    publish("coverage", table(["board", "count", "successful probes", "intervals", "held"], rows))
+        successes = sum(run["successes"] for run in runs) / probes
+        rows.append([name, count, probes, f"{figure(successes)}%", len(given), held])
+    publish(
+        "coverage", table(["board", "count", "probes", "successful", "intervals", "held"], rows)
+    )
 
 
 SECTIONS = [approximations, coverage]

@@ -29,7 +29,7 @@ def row_sets() -> None:
         )
         job = "count --board board --threads 1"
         counted = run(job)
-        old, new = in_turn([f"old {job}", job], 7)
+        old, new = in_turn([f"1.0.0 {job}", job], 7)
         times = [duration(new), f"{old / new:.2f}", f"{counted.megabytes} MB"]
         rows.append([size, odd, counted.stdout.strip(), *times])
     publish("row_sets", table(["n", "class", "solutions", "time", "gain", "memory"], rows))

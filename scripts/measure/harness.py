@@ -15,6 +15,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[2]
 RESULTS = ROOT / "results"
 PROGRAM = ROOT / "target/release/queencount"
+RELEASES = {"1.0.0": "d135a3b", "1.1.0": "9771caa"}
 
 
 @dataclass
@@ -27,10 +28,11 @@ class Run:
 def run(arguments: str, output: str | None = None) -> Run:
     """Runs queencount, which must succeed. `output` names a file for what it prints.
 
-    A first word `old` runs the build that the variable OLD names.
+    A first word such as `1.1.0` runs that release, from the folder that the variable OLD names.
     """
     words = arguments.split()
-    command = [os.environ["OLD"], *words[1:]] if words[0] == "old" else [str(PROGRAM), *words]
+    program = Path(os.environ["OLD"], RELEASES[words.pop(0)]) if words[0] in RELEASES else PROGRAM
+    command = [str(program), *words]
     with open(output, "w") if output else nullcontext(subprocess.PIPE) as stdout:
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=stdout, text=True)

@@ -27,7 +27,6 @@ def next_terms() -> None:
         ("A032522", "41 --fixed-by half-turn"),
         ("A051223, A051224", "27 --rules superqueens --distinct"),
         ("A099152", "22 --rules semiqueens"),
-        ("A260319", "33 --fixed-by half-turn"),
     ]:
         estimate = record(f"estimate {job} --budget 4s --seed 1")
         interval = " to ".join(map(figure, estimate["core_hours_interval"] or []))
