@@ -122,3 +122,12 @@ def test_bad_values_get_the_librarys_message(call, message):
 def test_bad_types_are_type_errors(call):
     with pytest.raises(TypeError):
         call()
+
+
+def test_the_wheel_holds_the_program():
+    for command in (
+        [Path(sys.executable).with_name("queencount")],
+        [sys.executable, "-m", "queencount"],
+    ):
+        assert subprocess.check_output([*command, "8"], text=True) == "92\n"
+        assert subprocess.run([*command, "99"], capture_output=True).returncode == 2

@@ -1,0 +1,56 @@
+"""maturin's build backend, with the program added to the wheel.
+
+maturin builds either a module or a program. But it installs whatever lies in the folder of scripts
+that is named after the module. QUEENCOUNT_PROGRAM may name a program that is already built.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+import maturin  # type: ignore[import-untyped]
+from maturin import (
+    build_editable,
+    build_sdist,
+    get_requires_for_build_editable,
+    get_requires_for_build_sdist,
+    get_requires_for_build_wheel,
+)
+
+__all__ = [
+    "build_editable",
+    "build_sdist",
+    "build_wheel",
+    "get_requires_for_build_editable",
+    "get_requires_for_build_sdist",
+    "get_requires_for_build_wheel",
+]
+
+DATA = Path("queencount._native.data")
+
+os.environ["MATURIN_NO_MISSING_BUILD_BACKEND_WARNING"] = "1"
+
+
+def build_program() -> str:
+    command = ["cargo", "build", "--release", "--locked", "--bin", "queencount"]
+    printed = subprocess.check_output([*command, "--message-format", "json-render-diagnostics"])
+    messages = [json.loads(line) for line in printed.splitlines()]
+    [program] = [message["executable"] for message in messages if message.get("executable")]
+    return str(program)
+
+
+def build_wheel(
+    wheel_directory: str,
+    config_settings: dict[str, Any] | None = None,
+    metadata_directory: str | None = None,
+) -> str:
+    program = os.environ.get("QUEENCOUNT_PROGRAM") or build_program()
+    (DATA / "scripts").mkdir(parents=True, exist_ok=True)
+    try:
+        shutil.copy(program, DATA / "scripts")
+        return str(maturin.build_wheel(wheel_directory, config_settings, metadata_directory))
+    finally:
+        shutil.rmtree(DATA)
