@@ -187,7 +187,8 @@ fn is_solution(rows: Vec<Whole<u32>>, rules: &str) -> PyResult<bool> {
 mod _native {
     #[pymodule_export]
     use super::{
-        approx, check, devices, is_solution, job::Job, ledger::Run, sample, solutions, solve, squares,
+        approx, check, devices, is_solution, job::Job, ledger::Run, sample, solutions, solve,
+        squares,
     };
 
     #[pymodule_export]

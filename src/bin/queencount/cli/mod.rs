@@ -27,6 +27,7 @@ mod verify;
 
 use crate::files;
 use anyhow::{Context, Result, bail};
+use clap::builder::Styles;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
@@ -41,7 +42,7 @@ const EXIT_STATUS: &str =
 #[derive(Parser)]
 #[command(version, max_term_width = 100)]
 #[command(override_usage = "queencount <N> [OPTIONS]\n       queencount <COMMAND> [OPTIONS]")]
-#[command(override_help = include_str!("help.txt"), after_help = EXIT_STATUS)]
+#[command(override_help = help(), after_help = EXIT_STATUS)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -68,7 +69,7 @@ enum Command {
     /// Recompute the OEIS terms on this machine, or check a b-file
     Verify(verify::Args),
     /// Time queencount or your own solver, or score this machine
-    Bench(bench::Args),
+    Bench(Box<bench::Args>),
     /// Compare saved timings, or show their history
     Compare(compare::Args),
     /// Estimate a count's time, memory and value, by sampling
@@ -101,6 +102,16 @@ enum Command {
         #[arg(long, value_name = "FOLDER", conflicts_with = "command")]
         output: Option<PathBuf>,
     },
+}
+
+/// clap cannot group commands, so this page is written out, with headings in clap's style.
+fn help() -> String {
+    let style = *Styles::default().get_header();
+    let line = |line: &str| match line.split_once(':').filter(|_| !line.starts_with(' ')) {
+        Some((heading, rest)) => format!("{style}{heading}:{style:#}{rest}\n"),
+        None => format!("{line}\n"),
+    };
+    include_str!("help.txt").lines().map(line).collect()
 }
 
 /// A message for the user. With stderr closed there is nobody to tell.

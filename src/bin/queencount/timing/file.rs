@@ -103,7 +103,7 @@ impl Timings {
     }
 
     pub fn time(&self) -> Option<SystemTime> {
-        humantime::parse_rfc3339_weak(self.date.as_ref()?).ok()
+        humantime::parse_rfc3339(self.date.as_ref()?).ok()
     }
 
     pub fn subject(&self) -> Option<&Subject> {
