@@ -48,7 +48,7 @@ pub fn random_solutions(
         ));
     }
     let root = Prefix::of(board);
-    let (scheme, kernel) = Counter::new().resolve(&root.residue)?;
+    let job = Job::of_residue(&Counter::new(), &root.residue)?;
     let mut random = Rng::with_seed(seed);
     let mut draws_below = |total: u128| {
         let draw = |place| Draw {
@@ -62,11 +62,12 @@ pub fn random_solutions(
         draws
     };
     let mut draws = Vec::new();
-    if amount == 0 || Job::of_residue(&Counter::new(), &root.residue)?.proof_of_zero().is_some() {
+    if amount == 0 || job.proof_of_zero().is_some() {
         // There is nothing to count.
-    } else if scheme.engine() == Engine::Split {
+    } else if job.engine() == Engine::Split {
         let plan = RowSets::new(&root.residue, true);
-        let counts = plan.row_set_counts(&Cpu::new(kernel), Work::begin(control, Mode::Parallel));
+        let counts =
+            plan.row_set_counts(&Cpu::new(job.kernel()), Work::begin(control, Mode::Parallel));
         let counts = control.unless_cancelled(counts)?;
         draws = draws_below(counts.iter().map(|count| count.thirds).sum());
         let mut left = Dealer(&mut draws, 0);
@@ -75,7 +76,7 @@ pub fn random_solutions(
             parts.into_par_iter().filter(|(_, draws)| !draws.is_empty() && !control.is_cancelled());
         wanted.for_each(|(count, draws)| by_terms(&root, &plan, count, draws));
     } else {
-        draws = draws_below(Counter::new().count_with(board, control)?.total());
+        draws = draws_below(job.count(control)?.total());
         by_subtrees(&root, &mut draws, control);
     }
     draws.sort_by_key(|draw| draw.place);

@@ -77,20 +77,20 @@ impl Counter {
             return unsupported("counts by square run on the CPU only: leave out the device");
         }
         let residue = Residue::of(board);
-        let (scheme, kernel) = self.resolve(&residue)?;
+        let job = Job::of_residue(self, &residue)?;
         let work = || Work::begin(control, Mode::Parallel);
         // A semiqueen's one diagonal does not tell the split which square she is on.
-        if scheme.engine() == Engine::Split
+        if job.engine() == Engine::Split
             && residue.rules == Rules::Queens
-            && Job::of_residue(self, &residue)?.proof_of_zero().is_none()
+            && job.proof_of_zero().is_none()
             && let Some(column) = crate::bits::bits(residue.columns).next()
             && let Some(counts) =
-                RowSets::new(&residue, self.symmetry).squares(&Cpu::new(kernel), work())?
+                RowSets::new(&residue, self.symmetry).squares(&Cpu::new(job.kernel()), work())?
         {
             let total = counts[column * residue.size..][..residue.size].iter().sum();
             return SquareCounts::checked(board, total, counts);
         }
-        let total = self.count_with(board, control)?.total();
+        let total = job.count(control)?.total();
         let counts = Mutex::new(vec![0; residue.size * residue.size]);
         match total {
             0 => {}
