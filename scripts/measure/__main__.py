@@ -1,10 +1,10 @@
 """Regenerates the figures in results/. Run it on a quiet machine.
 
-python3 scripts/measure                  every section, in one to three hours on two cores
+python3 scripts/measure                  every section, in about 90 minutes on two cores
 python3 scripts/measure engines kills    only these
 
-The sections that compare with a release need a folder in the variable OLD, with a build of each
-under the name of its commit: d135a3b and 9771caa.
+The section `gains` needs a folder in the variable OLD, with a build of release 1.1.0 under the name
+of its commit, 9771caa.
 """
 
 import argparse

@@ -10,7 +10,7 @@ REPORTED = {28: 2564269152506723832, 29: 28898919943828158328}
 
 def approximations() -> None:
     rows = []
-    for size in [*range(28, 41), 48, 64]:
+    for size in [28, 29, 30, 31, 32, 36, 40, 48, 64]:
         budget = 30 if size == 29 else 10
         found = record(f"approx {size} --budget {budget}s --seed 1")
         estimate, high = float(found["estimate"]), float(found["high"])

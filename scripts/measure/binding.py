@@ -8,9 +8,7 @@ import time
 from harness import ROOT, duration, expect, publish, published, run, table
 
 
-def python() -> None:
-    subprocess.run([sys.executable, "-m", "venv", "venv"], check=True)
-    subprocess.run(["venv/bin/pip", "install", "--quiet", ROOT], check=True)
+def one_call() -> None:
     command = ["venv/bin/python", "-c", "import queencount; print(queencount.count(20))"]
     program, module = [], []
     for _ in range(7):
@@ -39,9 +37,7 @@ with pool, tempfile.NamedTemporaryFile() as ledger:
 WORKERS = ["`ProcessPoolExecutor`", "Dask", "Dask, its profiler off"]
 
 
-def dask() -> None:
-    subprocess.run([sys.executable, "-m", "venv", "venv"], check=True)
-    subprocess.run(["venv/bin/pip", "install", "--quiet", ROOT, "distributed"], check=True)
+def on_workers() -> None:
     times: dict[str, list[float]] = {name: [] for name in ["the program", *WORKERS]}
     for number in range(3):
         times["the program"].append(run(f"21 --threads 2 --ledger {number}").seconds)
@@ -53,7 +49,14 @@ def dask() -> None:
     medians = {name: statistics.median(each) for name, each in times.items()}
     base = medians["the program"]
     rows = [[name, duration(median), f"{median / base:.2f}"] for name, median in medians.items()]
-    publish("dask", table(["on", "time", "ratio"], rows))
+    publish("workers", table(["on", "time", "ratio"], rows))
 
 
-SECTIONS = [python, dask]
+def python() -> None:
+    subprocess.run([sys.executable, "-m", "venv", "venv"], check=True)
+    subprocess.run(["venv/bin/pip", "install", "--quiet", ROOT, "distributed"], check=True)
+    one_call()
+    on_workers()
+
+
+SECTIONS = [python]

@@ -15,7 +15,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[2]
 RESULTS = ROOT / "results"
 PROGRAM = ROOT / "target/release/queencount"
-RELEASES = {"1.0.0": "d135a3b", "1.1.0": "9771caa"}
+RELEASES = {"1.1.0": "9771caa"}
 
 
 @dataclass

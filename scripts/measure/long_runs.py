@@ -6,7 +6,6 @@ import re
 import statistics
 import subprocess
 import time
-import zlib
 from pathlib import Path
 
 from harness import (
@@ -74,20 +73,15 @@ def audits() -> None:
     publish("audits", table(["count", "its time", "`audit --all`", "ratio"], rows))
 
 
-def ledger_cost() -> None:
-    medians = in_turn(["18", "18 --ledger {round}"], 15)
-    row = [*map(duration, medians), f"{medians[1] / medians[0]:.3f}"]
-    publish("ledger_cost", table(["without", "with", "ratio"], [row]))
-
-
 def kills() -> None:
     moment, killed, totals = random.Random(1), 0, 0
+    whole = run("18").seconds
     while killed < 200:
         command = [str(PROGRAM), "18", "--ledger", str(totals)]
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         ) as process:
-            time.sleep(moment.uniform(0, 0.12))
+            time.sleep(moment.uniform(0, 1.2 * whole))
             process.kill()
             printed = process.communicate()[0]
         killed += process.returncode < 0
@@ -95,29 +89,6 @@ def kills() -> None:
             expect(int(printed or run(f"18 --ledger {totals}").stdout), published("A000170")[18])
             totals += 1
     publish("kills", f"{killed} kills, over {totals} counts of n = 18: every total was right.\n")
-
-
-def ledger_size() -> None:
-    """No real ledger is that large, so this one has made-up values of a realistic length."""
-    rows = []
-    for size in (28, 29):
-        chunks = record(f"estimate {size} --budget 1s")["chunks"]
-        job = f"n={size} board=empty distinct=false engine=split symmetry=true"
-        job += f" scheme=necklaces-1 chunks={chunks}"
-        header = f"queencount-ledger version=1 {job} shard=1/1"
-        with open("ledger", "w") as ledger:
-            print(f"{header} crc={zlib.crc32(header.encode()):08x}", file=ledger)
-            for chunk in range(chunks):
-                line = f"chunk={chunk} thirds={3 * 10**15} half=0 quarter=0 seconds=1000.000000"
-                line += " kernel=avx512 program=1.1.0 cpu=1000.000000 commit=0123456789ab"
-                line += f" processor={'x' * 36} date=2000-01-01T00:00:00Z run={chunk // 100:08x}"
-                line += " host=node0001 ended=2000-01-01T00:00:00Z"
-                print(f"{line} crc={zlib.crc32((job + line).encode()):08x}", file=ledger)
-        merged, megabytes = run("merge ledger"), Path("ledger").stat().st_size / 1e6
-        expect(int(merged.stdout), chunks * 10**15)
-        times = map(duration, in_turn(["merge ledger", "status ledger"], 3))
-        rows.append([size, f"{chunks:,}", f"{megabytes:.0f} MB", *times])
-    publish("ledger_size", table(["n", "chunks", "ledger", "`merge`", "`status`"], rows))
 
 
 def memory() -> None:
@@ -140,17 +111,6 @@ def memory() -> None:
     publish("memory", table(["n", "planned", "peak"], rows))
 
 
-def audit_forecasts() -> None:
-    rows = []
-    for job in ["20 --shard 30/63", "22 --shard 300/527", "24 --shard 700/1972"]:
-        run(f"{job} --ledger {job[:2]}")
-        start = time.perf_counter()
-        said = subprocess.run([PROGRAM, "audit", job[:2], "--all"], capture_output=True, check=True)
-        [forecast] = re.findall(r"roughly (.*)", said.stderr.decode())
-        rows.append([job[:2], forecast, duration(time.perf_counter() - start)])
-    publish("audit_forecasts", table(["n", "forecast", "real time"], rows))
-
-
 def core_hours() -> None:
     rows = []
     for size, budget in zip(range(24, 31), [10, 15, 25, 30, 60, 45, 45], strict=True):
@@ -168,5 +128,4 @@ def core_hours() -> None:
     publish("core_hours", table([*header, "by `row-sets-1`"], rows))
 
 
-SECTIONS = [large, estimates, audits, ledger_cost, kills, ledger_size, core_hours]
-SECTIONS += [memory, audit_forecasts]
+SECTIONS = [large, estimates, audits, kills, core_hours, memory]

@@ -3,14 +3,6 @@
 from harness import duration, figure, in_turn, publish, record, run, table
 
 
-def distinct() -> None:
-    rows = []
-    for size, rounds in [(18, 9), (19, 3)]:
-        total, classes = in_turn([f"{size}", f"{size} --distinct"], rounds)
-        rows.append([size, rounds, duration(total), duration(classes), f"{classes / total:.3f}"])
-    publish("distinct", table(["n", "rounds", "total", "`--distinct`", "ratio"], rows))
-
-
 def rules() -> None:
     rows = []
     for name, size in [("superqueens", 17), ("semiqueens", 14), ("torus", 17)]:
@@ -39,4 +31,4 @@ def verified() -> None:
     publish("verified", f"```text\n{checked.stdout}```\n\nThat took {duration(checked.seconds)}.\n")
 
 
-SECTIONS = [distinct, rules, next_terms, verified]
+SECTIONS = [rules, next_terms, verified]

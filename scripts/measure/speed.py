@@ -1,4 +1,4 @@
-"""The empty board: engines, kernels, threads and start-up."""
+"""The empty board: engines, kernels and threads."""
 
 import subprocess
 
@@ -47,10 +47,4 @@ def scaling() -> None:
     publish("scaling", text)
 
 
-def startup() -> None:
-    count, version = in_turn(["8", "--version"], 300)
-    row = [duration(count), duration(version), f"{count / version:.2f}"]
-    publish("startup", table(["`queencount 8`", "`queencount --version`", "ratio"], [row]))
-
-
-SECTIONS = [engines, kernels, threads, scaling, startup]
+SECTIONS = [engines, kernels, threads, scaling]

@@ -34,7 +34,7 @@ def trials(name: str, program: Path, count: int) -> list[object]:
 
 
 def verdicts() -> None:
-    rows = [trials("against itself", PROGRAM, 40)]
+    rows = [trials("against itself", PROGRAM, 20)]
     rows.append(trials("with 10% more work", slower_build(), 20))
     publish("verdicts", table(["build", "trials", "stopped", *VERDICTS], rows))
 
