@@ -1,43 +1,18 @@
 //! The choice of what counts: the processor, or OpenCL devices.
 
 use crate::Error;
-use crate::split::gpu::{self, Gpus};
+use crate::split::gpu::{self, DeviceInfo, Gpus};
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 use std::{fmt, str::FromStr};
 
 const INSTALL: &str = "install your GPU's OpenCL driver, such as nvidia-opencl-icd, rocm-opencl-icd or intel-opencl-icd";
 
-/// One OpenCL device.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct DeviceInfo {
-    /// Its place in [`devices`], from 0.
-    pub number: usize,
-    /// What its driver calls it.
-    pub name: String,
-    /// The driver's version.
-    pub driver: String,
-    /// Its global memory.
-    pub memory_bytes: u64,
-    /// Whether it is a real GPU, and no software that runs on the processor.
-    pub is_gpu: bool,
-}
-
-impl DeviceInfo {
-    /// The names of some devices and of their drivers, as ledgers and timings record them.
-    pub fn names(devices: &[Self]) -> Option<(String, String)> {
-        let names = |name: fn(&Self) -> &str| {
-            Vec::from_iter(BTreeSet::from_iter(devices.iter().map(name))).join("+")
-        };
-        let number =
-            if devices.len() > 1 { format!("{} of ", devices.len()) } else { String::new() };
-        (!devices.is_empty()).then(|| (number + &names(|it| &it.name), names(|it| &it.driver)))
-    }
-}
-
 /// The OpenCL devices. Without a driver there are none.
 pub fn devices() -> Result<Vec<DeviceInfo>, Error> {
+    // Short of about 400 MB, a driver's compiler hangs, aborts or seems to be missing.
+    #[cfg(feature = "ledger")]
+    crate::memory::threads_that_fit(1, 0, 400_000_000)?;
     gpu::devices()
 }
 

@@ -50,13 +50,14 @@ pub use backtrack::{Solutions, nodes_by_depth, solutions, solve, solve_from_seed
 pub use board::{Board, Solution};
 pub use count::symmetric_solutions;
 pub use count::{Count, Counter, Engine, Finished, Job, Sample, Scheme, Subtotal};
-pub use device::{Device, DeviceInfo, devices};
+pub use device::{Device, devices};
 pub use error::Error;
 pub use explore::{
     Approximation, Effort, SquareCounts, approximate, random_solutions, solutions_from,
 };
 pub use kernel::Kernel;
 pub use rules::Rules;
+pub use split::gpu::DeviceInfo;
 pub use square::Square;
 pub use turn::Turn;
 pub use work::{Control, Step};

@@ -7,7 +7,8 @@ use crate::board::Residue;
 /// Ledgers store each chunk's value, so a released scheme never changes the number of its chunks
 /// or the value of any. How a value is reached is free to change.
 pub(crate) trait Plan: Send + Sync + 'static {
-    /// Whether the scheme can count this board. Without `symmetry` it must use none.
+    /// Whether the scheme can count this board. Without `symmetry` it must use none, unless
+    /// it counts the solutions that a turn fixes.
     fn suits(residue: &Residue, symmetry: bool) -> bool
     where
         Self: Sized;

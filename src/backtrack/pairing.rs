@@ -66,7 +66,9 @@ impl Pairing {
         }
         match rules {
             Rules::Superqueens => self.count_without_leaps(&mut earlier.into()),
-            _ => self.count() << (earlier.len() + pairs),
+            Rules::Queens | Rules::Semiqueens | Rules::Torus => {
+                self.count() << (earlier.len() + pairs)
+            }
         }
     }
 

@@ -114,7 +114,7 @@ impl Counter {
             _ if !is_symmetric => vec![square],
             Rules::Torus => residue.open_squares().collect(),
             Rules::Semiqueens => square.images(size).into_iter().step_by(2).collect(),
-            _ => square.images(size).into(),
+            Rules::Queens | Rules::Superqueens => square.images(size).into(),
         };
         let is_first = |square: &Square| images(*square).iter().all(|image| square <= image);
         let squares = Vec::from_iter(residue.open_squares().filter(is_first));

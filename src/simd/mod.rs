@@ -1,4 +1,4 @@
-//! The vector layer: a few primitives for each instruction set, and the only home of `unsafe`.
+//! The vector layer: a few primitives for each instruction set.
 //!
 //! Holding a [`Simd`] value proves that the processor runs its instructions. Algorithms are
 //! generic over it, always inlined, and entered through [`hot_loop`].

@@ -19,6 +19,7 @@
 //! | slot | a queue on a device; each has two, so that one part loads while another runs |
 
 mod cells;
+mod info;
 mod launch;
 mod opencl;
 mod part;
@@ -35,7 +36,8 @@ use super::checkerboard::INNER;
 use super::tables::{Weighed, least_needed};
 use super::{Cpu, Terms};
 use crate::work::{Work, lock};
-use crate::{Control, DeviceInfo, Error};
+use crate::{Control, Error};
+pub use info::DeviceInfo;
 use launch::Slot;
 use part::Part;
 use std::collections::VecDeque;

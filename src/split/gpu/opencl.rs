@@ -2,7 +2,8 @@
 
 #![allow(unsafe_code)]
 
-use crate::{DeviceInfo, Error};
+use super::DeviceInfo;
+use crate::Error;
 use bytemuck::Pod;
 use cl3::device::{self as info, get_device_info};
 use cl3::{command_queue, context, error_codes, event, kernel, memory, platform, program};
@@ -43,9 +44,6 @@ pub struct Device {
 
 /// Every device of every platform. A missing library or driver makes none.
 pub fn devices() -> Result<Vec<Device>> {
-    // Short of about 400 MB, a driver's compiler hangs, aborts or seems to be missing.
-    #[cfg(feature = "ledger")]
-    crate::memory::threads_that_fit(1, 0, 400_000_000)?;
     let platforms = platform::get_platform_ids().unwrap_or_default().into_iter();
     let ids = platforms.flat_map(|it| info::get_device_ids(it, info::CL_DEVICE_TYPE_ALL)).flatten();
     let device = |(number, id)| {
