@@ -84,6 +84,14 @@ impl Job {
         })
     }
 
+    /// Whether its chunks have the values of that count's.
+    #[cfg(feature = "ledger")]
+    pub(crate) fn is_of(&self, counter: &Counter, board: &Board, scheme: &str) -> bool {
+        let label =
+            Label::new(self.scheme(), &Residue::of(board), counter.symmetry, counter.distinct);
+        self.label == label && self.scheme().name() == scheme
+    }
+
     /// The rule that numbers its chunks and gives their values.
     pub fn scheme(&self) -> Scheme {
         self.label.scheme

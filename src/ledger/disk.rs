@@ -9,13 +9,16 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+/// The folder that holds a file.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// The file that a link names, or else the path itself.
-fn target(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or(path.into())
+/// The file that a path names, which need not exist yet. A link to it stays a link.
+pub fn real_path(path: &Path) -> PathBuf {
+    let path = path.read_link().map_or(path.into(), |link| folder_of(path).join(link));
+    let in_folder = || Some(folder_of(&path).canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder).unwrap_or(path)
 }
 
 /// The right to write a ledger. It is held on a hidden file beside that, since on Windows and CIFS
@@ -23,7 +26,7 @@ fn target(path: &Path) -> PathBuf {
 pub struct Lock(File, PathBuf);
 
 fn lock_path(ledger: &Path) -> PathBuf {
-    let ledger = target(ledger);
+    let ledger = real_path(ledger);
     folder_of(&ledger).join(format!(".{}.lock", ledger.file_name().unwrap_or_default().display()))
 }
 
@@ -32,21 +35,16 @@ impl Lock {
     pub fn take(ledger: &Path, warnings: &mut Vec<String>) -> Result<Option<Self>> {
         let path = lock_path(ledger);
         let attempt = || -> std::result::Result<File, TryLockError> {
-            let mut options = File::options();
-            let file = options
-                .read(true)
-                .append(true)
-                .create(true)
-                .open(&path)
-                .map_err(TryLockError::Error)?;
-            // `is_being_written` holds it for a moment.
-            let later = |_| {
-                std::thread::sleep(Duration::from_millis(100));
-                file.try_lock()
-            };
-            file.try_lock().or_else(later).map(|()| file)
+            let file = File::options().read(true).append(true).create(true).open(&path);
+            let file = file.map_err(TryLockError::Error)?;
+            file.try_lock().map(|()| file)
         };
-        match attempt() {
+        // `is_being_written` holds it for a moment. A run that ends meanwhile deletes the file.
+        let later = |_| {
+            std::thread::sleep(Duration::from_millis(100));
+            attempt()
+        };
+        match attempt().or_else(later) {
             Ok(file) => return Ok(Some(Self(file, path))),
             Err(TryLockError::WouldBlock) => {
                 bail!("another run is writing it: wait for that one, or name another file")
@@ -87,7 +85,7 @@ pub fn replace(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    let target = target(path);
+    let target = real_path(path);
     let create = |path: &Path| File::create_new(path);
     let new = tempfile::Builder::new().make_in(folder_of(&target), create)?;
     if let Ok(about) = target.metadata() {

@@ -60,7 +60,7 @@ impl Spec {
         names.filter(|name| *name != self.scheme).collect()
     }
 
-    fn counter(&self) -> Counter {
+    pub(super) fn counter(&self) -> Counter {
         let counter = Counter::new().symmetry(self.symmetry).distinct(self.distinct);
         self.fixed_by.into_iter().fold(counter, Counter::fixed_by)
     }

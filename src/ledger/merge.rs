@@ -68,6 +68,11 @@ impl Ledger {
                 shard == Shard::WHOLE,
                 "{name} is the ledger of shard {shard}: name another output"
             );
+            if let Some(line) = old.damaged.first() {
+                bail!(
+                    "{name} would lose line {line}, which is damaged or another job's: name another output"
+                );
+            }
             old.sources.retain(|own| self.sources.iter().all(|known| known.sha256 != own.sha256));
             self.try_absorb(old).within(&name)?;
         }

@@ -37,6 +37,9 @@ mod worker;
 mod write;
 
 pub use disk::is_being_written;
+// The program writes its own files in the same way. These are no part of the stable API.
+#[doc(hidden)]
+pub use disk::{folder_of, real_path, replace};
 pub use entry::{Entry, Origin};
 pub use header::Spec;
 pub use run::{Request, Run};
@@ -44,7 +47,7 @@ pub use shard::Shard;
 pub use worker::Worker;
 
 use crate::{Control, Count, Error, Job};
-use fail::Result;
+use fail::{Result, ensure};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -127,8 +130,12 @@ impl Ledger {
         shard.work(job).filter(|chunk| !self.entries.contains_key(chunk)).collect()
     }
 
-    /// The count, if no chunk of its job is missing.
+    /// The count, if no chunk of its job is missing. Any other job is refused.
     pub fn count(&self, job: &Job) -> Result<Count> {
+        ensure!(
+            job.is_of(&self.spec.counter(), &self.spec.board, &self.spec.scheme),
+            "it is another job's ledger: take the job from its spec"
+        );
         let Some(proof) = job.proof_of_zero() else {
             return job.sum(self.entries().map(|entry| (entry.chunk, entry.value)));
         };

@@ -125,6 +125,17 @@ fn a_second_writer_is_locked_out() {
 }
 
 #[test]
+fn a_ledger_gives_no_count_for_another_job() {
+    let small = Small::new();
+    small.open(&small.file).unwrap().complete(&Control::new()).unwrap();
+    let mut board = small.board.clone();
+    board.block("b1".parse().unwrap()).unwrap();
+    let other = Job::new(&small.counter, &board).unwrap();
+    assert_eq!(other.chunks(), small.job.chunks());
+    assert!(Ledger::read(&small.file).unwrap().count(&other).is_err());
+}
+
+#[test]
 fn two_writers_without_a_lock_leave_the_right_total() {
     let small = Small::new();
     let mut writers = [(); 2].map(|()| {

@@ -1,10 +1,10 @@
 //! Reading users' text within a limit, and replacing files atomically.
 
 use anyhow::{Context, Result, ensure};
-use atomic_write_file::AtomicWriteFile;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use queencount::ledger::{self, folder_of, real_path};
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 pub const OUTPUT_FAILED: &str = "cannot write the output";
@@ -36,10 +36,6 @@ pub fn read_text(path: &Path, kind: &str, limit_mib: u64) -> Result<String> {
     Ok(String::from_utf8(bytes)?)
 }
 
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
 /// Fails before a long run, where the writing would fail after it, or would destroy a file of
 /// another kind. `kind` is such as "a timing file".
 pub fn check_writable(path: &Path, kind: &str, is_of_kind: fn(&Path) -> bool) -> Result<()> {
@@ -51,21 +47,14 @@ pub fn check_writable(path: &Path, kind: &str, is_of_kind: fn(&Path) -> bool) ->
             "{name} exists, and is not {kind}: name another file, or delete it first"
         );
     }
-    tempfile::tempfile_in(folder_of(path))
+    tempfile::tempfile_in(folder_of(&real_path(path)))
         .map(drop)
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// The file keeps its permissions, and has either its old content or all of the new.
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    // A link stays a link to the new content.
-    let target = path.canonicalize().unwrap_or(path.into());
-    let attempt = || -> io::Result<()> {
-        let mut out = BufWriter::new(AtomicWriteFile::open(&target)?);
-        write(&mut out)?;
-        out.into_inner()?.commit()
-    };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
+    ledger::replace(path, write).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// The start of a user's text, safe to show in a message.
