@@ -15,7 +15,7 @@ const EVEN: f64 = 0.8;
 const FIRST_BATCH: u64 = 64;
 const BATCH_PER_THREAD: u64 = 64;
 
-/// How long [`approximate`] goes on.
+/// How long [`approximate`] goes on, unless the first probe searches the whole board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Effort {
@@ -37,9 +37,9 @@ pub struct Approximation {
 }
 
 impl Approximation {
-    /// The mean of the probes, unless none of them found a solution.
+    /// The mean of the probes, unless chance may be why none of them found a solution.
     pub fn estimate(&self) -> Option<f64> {
-        (self.successes > 0).then(|| self.sums[0] / self.probes as f64)
+        (self.successes > 0 || self.is_whole).then(|| self.sums[0] / self.probes as f64)
     }
 
     /// Its 95% interval, unless too few probes found solutions, or a few found nearly all.
@@ -123,7 +123,10 @@ pub fn approximate(
             found.successes += u64::from(probed.solutions > 0.0);
             found.sums =
                 [found.sums[0] + probed.solutions, found.sums[1] + probed.solutions.powi(2)];
-            found.is_whole = probed.is_whole;
+            if probed.is_whole {
+                found.is_whole = true;
+                break;
+            }
         }
     }
 }

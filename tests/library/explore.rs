@@ -151,7 +151,7 @@ fn an_approximation_claims_nothing_without_evidence() {
     };
     assert_eq!(
         [0, 1, 3, 4].map(|size| by_probes(size, 9).estimate()),
-        [Some(1.0), Some(1.0), None, Some(2.0)]
+        [Some(1.0), Some(1.0), Some(0.0), Some(2.0)]
     );
     assert!(by_probes(64, 9).estimate().is_some() && by_probes(64, 9).interval().is_none());
     assert_eq!(by_probes(8, 0).estimate(), None);

@@ -104,6 +104,7 @@ fn fields(board: &Board, found: &Approximation, seed: u64) -> Record {
 fn sentence(found: &Approximation) -> String {
     let probes = units::counted(found.probes() as usize, "probe");
     match (found.estimate(), found.interval()) {
+        (Some(0.0), _) => "no solution: a probe searched the whole board".into(),
         (Some(estimate), Some([low, high])) => format!(
             "an estimate of {estimate:.4e} ± {}% (95% interval {low:.4e} to {high:.4e}), from {probes}",
             units::figure(100.0 * (high / estimate - 1.0))
@@ -126,6 +127,9 @@ fn check(total: f64, found: &Approximation) -> Result<String> {
         fail_check!("too few probes succeeded to check the total: raise --budget, or count it");
     };
     let interval = format!("the 99.9% interval, {low:.5e} to {high:.5e}");
+    if estimate == 0.0 && total > 0.0 {
+        fail_check!("the total is not 0, and the board has no solution");
+    }
     if !(low..=high).contains(&total) {
         let (percent, side) =
             (100.0 * (total / estimate - 1.0).abs(), if total < low { "below" } else { "above" });
