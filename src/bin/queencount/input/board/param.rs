@@ -43,7 +43,8 @@ pub fn read(text: &str, rules: Rules) -> Result<Board> {
                 let pairs = serde_json::from_str(&value).ok().context(advice("[[1,2],[3,3]]"))?;
                 lists.push((line, name, pairs));
             }
-            "blocked_squares" => {}
+            // CSPLib's model calls the number of blocks so.
+            "blocked_squares" if value.trim().parse::<usize>().is_ok() => {}
             _ => bail!(
                 "line {line}: {} is not expected: give n, blocks and init, once each",
                 excerpt(&name)

@@ -62,6 +62,7 @@ fn a_refusal_names_the_line() {
         ("#N/A,,\n,,\n,,\n", "line 1, cell 1"),
         ("...\n...\n...\n.?.\n", "line 4, character 2"),
         ("letting n = 3\nletting blocks = [[0,1]]", "line 2: the block [0,1]"),
+        ("letting n = 3\nletting blocked_squares = [[1,1]]", "line 2: \"blocked_squares\""),
         ("letting n = 3\nletting rooks = [[0,1]]", "line 2: \"rooks\""),
     ] {
         let error = format!("{:#}", read(text, None).unwrap_err());

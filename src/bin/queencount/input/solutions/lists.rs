@@ -176,7 +176,8 @@ fn walk_object(fields: &Map<String, Value>, items: &mut Vec<Item>) -> Result<()>
     fields.values().try_for_each(|value| walk(value, items))?;
     ensure!(
         items[before..].iter().any(Item::is_data)
-            || size.is_none_or(|size| size == 0) && fields.values().filter_map(whole).count() < 4,
+            || size.map_or(!is_list(&["rows"]), |size| size == 0)
+                && fields.values().filter_map(whole).count() < 4,
         r#"write an object as {{"rows":[1,3,0,2]}}"#
     );
     items.extend(size.map(|_| Item::Size(None)));
