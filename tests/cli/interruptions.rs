@@ -125,6 +125,14 @@ fn what_cannot_fit_under_a_cap_is_refused() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_benchmark_never_names_threads_that_did_not_fit() {
+    let line = "ulimit -v 150000; queencount bench 16 --threads 2 --runs 1";
+    let (status, _, stderr) = outcome(bash(line, Path::new(crate::ROOT)));
+    assert!(status == Some(2) && stderr.contains("does not fit in memory"), "{stderr}");
+}
+
 #[test]
 fn a_sigint_that_the_parent_ignored_stays_ignored() {
     let folder = tempfile::tempdir().unwrap();

@@ -17,7 +17,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   queencount compare old.json new.json --fail-if-slower 5
-  queencount compare timings/*.json --plot history.svg
+  queencount compare --history timings/*.json --plot history.svg
 
 A machine's speed drifts between runs, which no saved samples show. On a shared runner, prefer
 `queencount bench --against`, which times both programs in turn.")]
@@ -25,6 +25,9 @@ pub struct Args {
     /// Two files: the baseline, and the one to judge. Any other number: a history, by their dates
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+    /// Read two files as a history too, by their dates and not by their order
+    #[arg(long)]
+    history: bool,
     #[command(flatten)]
     output: Output,
 }
@@ -34,7 +37,10 @@ impl Args {
         self.output.check_files(None)?;
         let load = |path: &PathBuf| Ok((files::name(path), Timings::load(path)?));
         let files: Vec<File> = self.files.iter().map(load).collect::<Result<_>>()?;
-        let [old, new] = &files[..] else { return self.history(files) };
+        let ([old, new], false) = (&files[..], self.history) else { return self.history(files) };
+        if old.1.time().zip(new.1.time()).is_some_and(|(baseline, other)| baseline > other) {
+            note("warning: the baseline is the later file: to go by their dates, add --history");
+        }
         let (rows, lost) = self.judge(old, new)?;
         let heading = [new.1.describe(), format!("baseline: {}", old.1.describe())];
         self.output.finish(&rows, &heading, &new.1.environment.processor, &lost)

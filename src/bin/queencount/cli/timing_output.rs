@@ -5,13 +5,14 @@ use super::{note, print, sizes};
 use crate::failure::fail_check;
 use crate::files;
 use crate::render::plot::Plot;
-use crate::render::{plot, table::printable};
+use crate::render::{plot, table::markdown_text, table::printable};
 use crate::timing::export::{Comparison, Format, Row, export};
 use crate::timing::history::History;
 use crate::timing::statistics::Verdict;
 use crate::timing::{case::Case, load::Load, plots};
 use anyhow::{Result, ensure};
 use clap::builder::TypedValueParser;
+use queencount::ledger::real_path;
 use std::path::{Path, PathBuf};
 
 fn svg_file(path: PathBuf) -> Result<PathBuf, &'static str> {
@@ -76,15 +77,15 @@ impl Output {
             files::read_text(path, "a plot", 64)
                 .is_ok_and(|text| text.trim_end().ends_with("</svg>"))
         };
-        let mut written = Vec::from_iter(saved);
+        let mut written = Vec::from_iter(saved.map(real_path));
         for (path, _) in self.plots() {
             ensure!(
-                !written.contains(&path),
+                !written.contains(&real_path(path)),
                 "two flags name {}: give each its own file",
                 path.display()
             );
             files::check_writable(path, "an SVG file", is_svg)?;
-            written.push(path);
+            written.push(real_path(path));
         }
         Ok(())
     }
@@ -111,7 +112,12 @@ impl Output {
     }
 
     pub fn gate(&self, rows: &[Row], lost: &[&Case]) -> Result<()> {
-        self.fail_if_slower.map_or(Ok(()), |percent| gate(rows, lost, percent))
+        let verdict = self.fail_if_slower.map_or(Ok(()), |percent| gate(rows, lost, percent));
+        if let (Err(reason), Format::Markdown) = (&verdict, self.format) {
+            // A job's summary shows no stderr. The failure matters more than one to print.
+            let _ = print(format!("\n**Failed:** {}\n", markdown_text(&reason.to_string())));
+        }
+        verdict
     }
 }
 
@@ -149,7 +155,7 @@ fn gate(rows: &[Row], lost: &[&Case], percent: f64) -> Result<()> {
     }
     if let Some(names) = named(&|it| it.ratio.value > limit) {
         fail_check!(
-            "more than {percent}% slower by the best estimate: {names}; --runs gives a surer one"
+            "more than {percent}% slower by the best estimate: {names}; a larger --budget or --runs gives a surer one"
         );
     }
     if let Some(names) = listed(lost.iter().map(|case| case.name()).collect()) {

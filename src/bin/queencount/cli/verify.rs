@@ -100,7 +100,12 @@ impl Args {
             let shown = report.compared + report.in_identities;
             if report.recomputed.is_none() && shown == 0 && report.passed() {
                 fail_check!(
-                    "no term could be checked: the table starts past every known term, and past --max-n"
+                    "no term could be checked: {}",
+                    match table {
+                        Some(_) => "the table starts past every known term, and past --max-n",
+                        None =>
+                            "the embedded terms end before --min-n; give later ones with --bfile",
+                    }
                 );
             }
             let mismatches = report.mismatches.iter().map(|mismatch| mismatch.describe(sequence));

@@ -70,7 +70,11 @@ fn numbers<'a>(line: &'a str, expected: &Expected) -> Vec<Number<'a>> {
         let is_in_word = before.ends_with(char::is_alphabetic)
             || after.starts_with(char::is_alphabetic)
             || at > 0 && ["e-", "e+"].contains(&before);
+        let is_negative = line[..at + gap]
+            .strip_suffix('-')
+            .is_some_and(|start| start.is_empty() || start.ends_with([' ', '=', ':']));
         if !is_joined && !is_in_word {
+            let digits = if is_negative { format!("-{digits}") } else { digits };
             found.push(Number { digits, before, after });
         }
         at += gap + length;
@@ -109,6 +113,7 @@ fn label(number: &Number, expected: &Expected) -> Option<Label> {
     let is_count = has(last, COUNT_WORDS) || has(next, COUNT_WORDS);
     Some(match number.digits == expected.n && expected.n != expected.count {
         true if !is_count => Label::Size,
+        _ if has(last, &["total"]) && !has(&before, DISTINCT_WORDS) => Label::Total,
         _ if has(&before, DISTINCT_WORDS) || has(next, DISTINCT_WORDS) => Label::Distinct,
         _ if has(&before, &["total"]) || has(next, &["total"]) => Label::Total,
         _ => Label::Other,
@@ -170,6 +175,7 @@ mod tests {
             "16,14772512,0.25",
             "Models : 14772512\nTime : 0.02s (1st Model: 0.01s)",
             "N: 16  Total: 14772512  Unique: 1846955  Time: 00:00:01.50",
+            "total 14772512 distinct 1846955",
             "Found 14772512 solutions for 16 queens\nTook 250 ms on 4 threads",
             r#"{"n":16,"count":"14772512","kernel":"avx512","threads":2,"seconds":1e-3}"#,
         ] {
@@ -193,7 +199,7 @@ mod tests {
         ] {
             assert_eq!(answer(text, "8", "92"), "91 or 92", "{text}");
         }
-        for text in ["", "192", "920", "0.92 s", "92.5", "92,000", "x92"] {
+        for text in ["", "192", "920", "0.92 s", "92.5", "92,000", "x92", "-92", "Q = -92"] {
             assert_ne!(answer(text, "8", "92"), "92", "{text}");
         }
         assert_eq!(answer("1,365,596", "14", "365596"), "1365596");

@@ -30,6 +30,8 @@ struct Printed {
 pub struct Bench {
     pub case: Case,
     own: Command,
+    /// A tiny count uses one thread, however many it is given.
+    is_parallel: bool,
     /// The program that is timed in this one's place.
     subject: Option<Program>,
     /// For any other program. Without one it follows from the first run.
@@ -72,6 +74,7 @@ impl Bench {
         problem: Problem,
         settings: Settings,
         device: &Device,
+        is_parallel: bool,
     ) -> Result<Self> {
         let mut own =
             Command::new(std::env::current_exe().context("cannot find this program's own file")?);
@@ -100,7 +103,7 @@ impl Bench {
             against: None,
             also_against: Vec::new(),
         };
-        Ok(Self { case, own, subject: None, timeout: None })
+        Ok(Self { case, own, is_parallel, subject: None, timeout: None })
     }
 
     pub fn timeout(self, timeout: Option<Duration>) -> Self {
@@ -146,7 +149,7 @@ impl Bench {
     fn own_run(&mut self, whole_process: bool) -> Result<Run> {
         let ((run, printed), case) = (self.count()?, &mut self.case);
         ensure!(
-            printed.threads == 1 || Some(printed.threads) == case.settings.threads,
+            !self.is_parallel || Some(printed.threads) == case.settings.threads,
             "{} does not fit in memory: ask for at most {} threads",
             case.name(),
             printed.threads

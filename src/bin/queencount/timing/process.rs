@@ -59,7 +59,9 @@ pub(super) fn run(command: &mut Command, name: &str, limit: Option<Duration>) ->
     let start = Instant::now();
     let mut child = match command.spawn() {
         Ok(child) => child,
-        Err(error) => fail_check!("{name} could not be started: {error}"),
+        Err(error) => fail_check!(
+            "{name} could not be started: {error}; start with its path, such as ./solver, since no shell reads the command"
+        ),
     };
     let output = read_start(child.stdout.take().context("no pipe")?, MAX_OUTPUT);
     let message = read_start(child.stderr.take().context("no pipe")?, MAX_MESSAGE);

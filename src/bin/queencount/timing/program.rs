@@ -73,9 +73,13 @@ impl Program {
         let run = process::run(Command::new(&words[0]).args(&words[1..]), &name, limit)?;
         let expected = Expected { n: &n, count: &case.count, distinct: case.problem.distinct };
         let answers = answer::find(&run.stdout, &expected, self.answer_after.as_deref());
+        let lack = match self.command.contains("{n}") {
+            true => "",
+            false => "write {n} where it takes the size; ",
+        };
         if let [(one, line), (other, other_line), ..] = &answers[..] {
             bail!(
-                "{name} offers different answers: {} in {}, and {} in {}; give --answer-after the text that stands before its count alone",
+                "{name} offers different answers: {} in {}, and {} in {}; {lack}give --answer-after the text that stands before its count alone",
                 excerpt(one).replace('"', ""),
                 excerpt(line),
                 excerpt(other).replace('"', ""),
@@ -92,7 +96,7 @@ impl Program {
                 false => "",
             };
             fail_check!(
-                "{name} gave a wrong count: {}, not {}, in {}; {mend}if its count stands elsewhere, say where with --answer-after",
+                "{name} gave a wrong count: {}, not {}, in {}; {lack}{mend}if its count stands elsewhere, say where with --answer-after",
                 excerpt(&answer).replace('"', ""),
                 case.count,
                 excerpt(line)

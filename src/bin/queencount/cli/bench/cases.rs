@@ -80,7 +80,8 @@ impl Args {
                         continue;
                     }
                     let bench =
-                        Bench::new(board, problem.clone(), settings, on)?.timeout(self.timeout);
+                        Bench::new(board, problem.clone(), settings, on, job.is_parallel())?
+                            .timeout(self.timeout);
                     benches.push(match subject {
                         Some(it) => {
                             bench.subject(it.clone(), published::of_board(board, self.distinct))?

@@ -50,6 +50,7 @@ pub fn run(
         note(DEBUG_WARNING);
     }
     let each = budget.unwrap_or(Duration::from_secs(60)) / runs.len() as u32;
+    note("scoring: each of the chunks is timed at least once, which may outlast the budget");
     let scores: Vec<f64> = watching_the_load(|| {
         let spinner = spinner("scoring");
         let measure = |(name, job, pool): &(String, _, _)| {
