@@ -10,8 +10,8 @@ import sys
 def main() -> int:
     files = importlib.metadata.files("queencount") or []
     programs = [file for file in files if file.name in ("queencount", "queencount.exe")]
-    if not programs:
-        print("error: this copy has only the module: run `pip install .`", file=sys.stderr)
+    if not programs or not os.path.exists(str(programs[0].locate())):
+        print("error: the program is missing: install the wheel with pip", file=sys.stderr)
         return 2
     command = [str(programs[0].locate()), *sys.argv[1:]]
     if os.name == "posix":

@@ -7,17 +7,36 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 use queencount::{Board, Counter, Device, Error, Job, memory};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 const MAX_THREADS: usize = 4096;
 
+/// A device is tuned once in a process, however many counts it makes.
+static KNOWN: Mutex<Vec<Device>> = Mutex::new(Vec::new());
+
 pub fn refusal(error: Error) -> PyErr {
     match error {
-        Error::Device { .. } | Error::DeviceMiscounted { .. } => {
+        Error::Device { .. } => {
+            // A device keeps its failure, so the next call must open it anew.
+            KNOWN.lock().unwrap_or_else(PoisonError::into_inner).clear();
+            PyRuntimeError::new_err(error.to_string())
+        }
+        Error::DeviceMiscounted { .. } | Error::WrongRecord { .. } => {
             PyRuntimeError::new_err(error.to_string())
         }
         _ => PyValueError::new_err(error.to_string()),
     }
+}
+
+/// A driver's threads do not survive a fork, so a child would wait for them for ever.
+pub fn claim_opencl() -> PyResult<()> {
+    static USER: OnceLock<u32> = OnceLock::new();
+    if *USER.get_or_init(std::process::id) == std::process::id() {
+        return Ok(());
+    }
+    Err(PyRuntimeError::new_err(
+        "this process was forked from one that uses OpenCL: start it by multiprocessing's \"spawn\" method",
+    ))
 }
 
 /// A number from 0 up. One out of range is a ValueError, where PyO3 has an OverflowError.
@@ -70,10 +89,12 @@ pub fn counter_of(
     Ok(scheme.into_iter().fold(turn.into_iter().fold(counter, Counter::fixed_by), Counter::scheme))
 }
 
-/// A device is tuned once in a process, however many counts it makes.
 fn device_of(name: &str) -> PyResult<Device> {
-    static KNOWN: Mutex<Vec<Device>> = Mutex::new(Vec::new());
     let device: Device = name.parse().map_err(refusal)?;
+    if device.is_cpu() {
+        return Ok(device);
+    }
+    claim_opencl()?;
     let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
     let first = known.iter().find(|known| **known == device).cloned();
     known.extend(first.is_none().then(|| device.clone()));

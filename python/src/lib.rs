@@ -25,6 +25,7 @@ fn rows_of(solution: Solution) -> Vec<u32> {
 /// The OpenCL devices, each a dict of its number, name, driver, memory_bytes and whether it is a gpu.
 #[pyfunction]
 fn devices(py: Python) -> PyResult<Vec<Bound<PyDict>>> {
+    arguments::claim_opencl()?;
     let describe = |device: queencount::DeviceInfo| {
         let fields = PyDict::new(py);
         fields.set_item("number", device.number)?;

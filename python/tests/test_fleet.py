@@ -1,10 +1,11 @@
+import multiprocessing
 import os
 import re
 import signal
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
@@ -50,6 +51,14 @@ def test_few_chunks_fly_and_a_failure_keeps_what_returned(tmp_path):
 def test_a_device_counts_here_and_on_workers():
     with ThreadPoolExecutor(2) as pool:
         assert count(10, device="0") == count(10, device="0", executor=pool) == 724
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_worker_refuses_its_parents_driver():
+    devices()
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+        with pytest.raises(RuntimeError, match="spawn"):
+            count(10, device="0", executor=pool)
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
