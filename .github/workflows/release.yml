@@ -37,7 +37,7 @@ jobs:
           path: dist
 
   publish:
-    if: github.ref_type == 'tag'
+    if: github.event_name == 'push'
     needs: build
     runs-on: ubuntu-latest
     permissions:
@@ -48,7 +48,7 @@ jobs:
           merge-multiple: true
       - name: Check that the tag names this version, and publish with checksums
         run: |
-          test -f "queencount-${GITHUB_REF_NAME#v}-linux-x86_64.tar.gz"
+          ls "queencount-${GITHUB_REF_NAME#v}"-{linux-x86_64.tar.gz,*.whl}
           sha256sum -- queencount-* >SHA256SUMS
           gh release create "$GITHUB_REF_NAME" --verify-tag --notes "CHANGELOG.md says what is new." ./*
         env:

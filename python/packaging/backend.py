@@ -6,6 +6,7 @@ that is named after the module. QUEENCOUNT_PROGRAM may name a program that is al
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -32,6 +33,8 @@ __all__ = [
 ]
 
 DATA = Path("queencount._native.data")
+DOCS = DATA / "data/share/doc/queencount"
+LICENSE = r"(?i)licen[cs]e|copying|copyright|notice"
 
 os.environ["MATURIN_NO_MISSING_BUILD_BACKEND_WARNING"] = "1"
 
@@ -44,6 +47,19 @@ def build_program() -> str:
     return str(program)
 
 
+def licenses() -> str:
+    """Those of the crates that the program and the module depend on, each text once."""
+    users: dict[str, set[str]] = {}
+    for manifest in ("Cargo.toml", "python/Cargo.toml"):
+        command = ["cargo", "metadata", "--locked", "--format-version=1", "--manifest-path"]
+        for crate in json.loads(subprocess.check_output([*command, manifest]))["packages"]:
+            files = Path(crate["manifest_path"]).parent.glob("*")
+            texts = [file for file in files if re.match(LICENSE, file.name) and file.is_file()]
+            for text in [file.read_text("utf-8") for file in texts] or [crate["license"]]:
+                users.setdefault(text, set()).add(crate["name"])
+    return "".join(f"== {', '.join(sorted(users[text]))}\n\n{text}\n\n" for text in sorted(users))
+
+
 def build_wheel(
     wheel_directory: str,
     config_settings: dict[str, Any] | None = None,
@@ -52,6 +68,8 @@ def build_wheel(
     program = os.environ.get("QUEENCOUNT_PROGRAM") or build_program()
     (DATA / "scripts").mkdir(parents=True, exist_ok=True)
     try:
+        DOCS.mkdir(parents=True, exist_ok=True)
+        (DOCS / "THIRD-PARTY.txt").write_text(licenses(), "utf-8")
         shutil.copy(program, DATA / "scripts")
         return str(maturin.build_wheel(wheel_directory, config_settings, metadata_directory))
     finally:
