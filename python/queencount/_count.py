@@ -124,4 +124,9 @@ def _count_chunk(order: str, threads: int | None, chunk: int) -> str:
     """Runs on a worker, which builds the job once."""
     with _building:
         job = _job(order)
-    return job._line(chunk, threads)
+    try:
+        return job._line(chunk, threads)
+    except RuntimeError:
+        # Its device keeps the failure.
+        _job.cache_clear()
+        raise

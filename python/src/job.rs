@@ -1,6 +1,6 @@
 //! A count as chunks, for a scheduler of one's own.
 
-use crate::arguments::{Whole, board_of, counter_of, refusal};
+use crate::arguments::{Whole, board_of, claim_opencl, counter_of, refusal};
 use crate::wait::wait_for;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -73,7 +73,7 @@ impl Job {
         chunk: Whole<usize>,
         threads: Option<Whole<usize>>,
     ) -> PyResult<(usize, String)> {
-        let subtotal = wait_for(py, threads, self.bytes(), None, |control| {
+        let subtotal = wait_for(py, threads, self.bytes_to_count()?, None, |control| {
             self.worker.job().count_chunk(chunk.0, control)
         })?;
         Ok((chunk.0, subtotal.to_string()))
@@ -99,19 +99,27 @@ impl Job {
         threads: Option<Whole<usize>>,
         progress: Option<&Bound<PyAny>>,
     ) -> PyResult<u128> {
-        wait_for(py, threads, self.bytes(), progress, |control| self.worker.job().count(control))
-            .map(answer)
+        wait_for(py, threads, self.bytes_to_count()?, progress, |control| {
+            self.worker.job().count(control)
+        })
+        .map(answer)
     }
 
     /// Counts one chunk, and returns its line for a ledger.
     fn _line(&self, py: Python, chunk: usize, threads: Option<Whole<usize>>) -> PyResult<String> {
-        wait_for(py, threads, self.bytes(), None, |control| self.worker.count(chunk, control))
+        wait_for(py, threads, self.bytes_to_count()?, None, |control| {
+            self.worker.count(chunk, control)
+        })
     }
 }
 
 impl Job {
-    fn bytes(&self) -> [u64; 2] {
-        [self.worker.job().memory_per_thread(), 0]
+    /// It fails where the job came through a fork with its device.
+    fn bytes_to_count(&self) -> PyResult<[u64; 2]> {
+        if !self.worker.job().devices().is_empty() {
+            claim_opencl()?;
+        }
+        Ok([self.worker.job().memory_per_thread(), 0])
     }
 }
 
