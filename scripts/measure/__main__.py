@@ -1,6 +1,6 @@
 """Regenerates the figures in results/. Run it on a quiet machine.
 
-python3 scripts/measure                  every section, in about 90 minutes on two cores
+python3 scripts/measure                  every section, in about an hour on two cores
 python3 scripts/measure engines kills    only these
 
 The section `gains` needs a folder in the variable OLD, with a build of release 1.1.0 under the name

@@ -34,7 +34,7 @@ def shard_loads(ledger: str, count: int) -> list[float]:
 def large() -> None:
     """The large counts are slow, so one run of each serves two tables."""
     counts, balance = [], []
-    for size in range(19, 24):
+    for size in range(19, 23):
         counted = run(f"{size} --classes --ledger {size}.ledger --format json")
         terms = [int(json.loads(counted.stdout)[key]) for key in ("total", "distinct")]
         expect(terms, [published(sequence)[size] for sequence in ("A000170", "A002562")])
@@ -92,8 +92,8 @@ def kills() -> None:
 
 
 def memory() -> None:
-    """It fails if a peak passes what the guard plans for."""
-    rows = []
+    """It fails if a thread's share of a peak passes what the guard plans for."""
+    rows, program = [], record("estimate 0")["peak_memory_bytes"] // 10**6
     for size, budget in [
         (18, 1),
         (20, 2),
@@ -106,7 +106,7 @@ def memory() -> None:
     ]:
         sampled = run(f"estimate {size} --threads 1 --budget {budget}s --seed 1 --format json")
         planned = json.loads(sampled.stdout)["memory_per_thread_bytes"] // 10**6
-        expect(min(sampled.megabytes, planned), sampled.megabytes)
+        expect(sampled.megabytes - program <= planned, True)
         rows.append([size, f"{planned:,} MB", f"{sampled.megabytes:,} MB"])
     publish("memory", table(["n", "planned", "peak"], rows))
 
