@@ -92,8 +92,8 @@ def kills() -> None:
 
 
 def memory() -> None:
-    """It fails if a thread's share of a peak passes what the guard plans for."""
-    rows, program = [], record("estimate 0")["peak_memory_bytes"] // 10**6
+    """It fails if a peak passes what the guard plans for."""
+    rows = []
     for size, budget in [
         (18, 1),
         (20, 2),
@@ -106,7 +106,7 @@ def memory() -> None:
     ]:
         sampled = run(f"estimate {size} --threads 1 --budget {budget}s --seed 1 --format json")
         planned = json.loads(sampled.stdout)["memory_per_thread_bytes"] // 10**6
-        expect(sampled.megabytes - program <= planned, True)
+        expect(min(sampled.megabytes, planned), sampled.megabytes)
         rows.append([size, f"{planned:,} MB", f"{sampled.megabytes:,} MB"])
     publish("memory", table(["n", "planned", "peak"], rows))
 
