@@ -30,11 +30,11 @@ def coverage() -> None:
     ]
     for size, percent in [(22, 60), (26, 66), (32, 73)]:
         squares = [(x, y) for x in range(size) for y in range(size)]
-        write_board(size, [], set(choice.sample(squares, size * size * percent // 100)), f"{size}")
+        write_board(size, set(choice.sample(squares, size * size * percent // 100)), f"{size}")
         cases.append((f"{percent}% blocked, n = {size}", f"--board {size}", 0))
     white = choice.sample(range(0, 22, 2), 7) + choice.sample(range(1, 22, 2), 7)
     blocked = {(x, y) for x in range(22) for y in range(22) if (x + y) % 2 == (y in white)}
-    write_board(22, [], blocked, "rows")
+    write_board(22, blocked, "rows")
     cases.append(("a row set of class 7, n = 22", "--board rows", 0))
     rows = []
     for name, job, known in cases:

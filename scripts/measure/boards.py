@@ -8,8 +8,8 @@ from harness import duration, expect, in_turn, publish, run, table
 Square = tuple[int, int]
 
 
-def write_board(size: int, queens: list[Square], blocked: set[Square], name: str = "board") -> None:
-    marks = dict.fromkeys(blocked, "x") | dict.fromkeys(queens, "Q")
+def write_board(size: int, blocked: set[Square], name: str = "board") -> None:
+    marks = dict.fromkeys(blocked, "x")
     rows = ("".join(marks.get((x, y), ".") for x in range(size)) for y in reversed(range(size)))
     Path(name).write_text("\n".join(rows))
 
@@ -52,7 +52,7 @@ def hopeless() -> None:
         times = []
         for size in range(4, 65, 2 if name == "a quadrant" else 1):
             squares = ((x, y) for x in range(size) for y in range(size))
-            write_board(size, [], {square for square in squares if is_blocked(*square, size)})
+            write_board(size, {square for square in squares if is_blocked(*square, size)})
             counted = run("count --board board")
             expect(counted.stdout, "0\n")
             times.append((counted.seconds, size))
