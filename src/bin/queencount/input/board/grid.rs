@@ -69,10 +69,6 @@ pub fn without_rank(line: String) -> String {
     }
 }
 
-pub fn resembles_fen(text: &str) -> bool {
-    text.lines().any(|line| text::fen(line).is_some())
-}
-
 pub fn read_fen(text: &str, rules: Rules) -> Result<Board> {
     let row = |line: &str| text::fen(line).map_or(line.into(), |rows| rows.join("\n"));
     read_marks(&Vec::from_iter(text.lines().map(row)).join("\n"), rules)
@@ -118,17 +114,20 @@ pub fn read_cells(text: &str, rules: Rules) -> Result<Board> {
     Ok(Board::from_grid(&Vec::from_iter(table.iter().map(line)).join("\n"), rules)?)
 }
 
-pub fn resembles_json(text: &str) -> bool {
-    pattern!(r#"^\s*\[\s*[\["]"#).is_match(text)
+/// Where a list of rows starts, after any title, comments and `name =`.
+pub fn list_in(text: &str) -> Option<&str> {
+    let found = pattern!(r#"(?m)^\s*(\w+\s*=\s*)?([\[(]\s*[\[("'])"#).captures(text)?.get(2)?;
+    let is_blank = |row: &str| row.trim().is_empty() || row.contains('=');
+    rows(&text[..found.start()]).into_iter().flatten().all(is_blank).then(|| &text[found.start()..])
 }
 
-/// An array with a string for each row, or with an array of one-mark strings.
+/// A list as JSON or Python writes it, with a string or a list of marks for each row.
 pub fn read_json(text: &str, rules: Rules) -> Result<Board> {
-    let by_cells = || serde_json::from_str::<Vec<Vec<char>>>(text);
-    let rows = serde_json::from_str::<Vec<String>>(text)
-        .or_else(|error| {
-            by_cells().map(|rows| rows.iter().map(String::from_iter).collect()).or(Err(error))
-        })
-        .context(r#"write one board as [".Q..","....","....","...x"]"#)?;
+    let list = list_in(text).unwrap_or(text).replace('\'', "\"").replace('(', "[");
+    let list = pattern!(r"(,\s*)?[\])]").replace_all(&list, "]");
+    let by_cells = serde_json::from_str::<Vec<Vec<char>>>(&list);
+    let rows = by_cells.map(|rows| Vec::from_iter(rows.iter().map(String::from_iter)));
+    let rows = rows.or_else(|_| serde_json::from_str(&list));
+    let rows = rows.context(r#"write one board as [".Q..","....","....","...x"]"#)?;
     read_marks(&rows.join("\n"), rules).context("counting each row as a line")
 }

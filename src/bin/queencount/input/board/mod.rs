@@ -5,23 +5,23 @@ mod param;
 #[cfg(test)]
 mod tests;
 
-use super::text::plain;
+use super::text::{fen, plain};
 use anyhow::{Result, bail};
 use queencount::{Board, Rules};
 
 pub struct Layout {
     pub name: &'static str,
     /// Whether the text looks as if it was meant so. The first such layout words a refusal.
-    resembles: fn(&str) -> bool,
+    fits: fn(&str) -> bool,
     read: fn(&str, Rules) -> Result<Board>,
 }
 
 pub static LAYOUTS: &[Layout] = &[
-    Layout { name: "param", resembles: param::resembles, read: param::read },
-    Layout { name: "fen", resembles: grid::resembles_fen, read: grid::read_fen },
-    Layout { name: "json", resembles: grid::resembles_json, read: grid::read_json },
-    Layout { name: "cells", resembles: grid::resembles_cells, read: grid::read_cells },
-    Layout { name: "grid", resembles: |_| true, read: grid::read_marks },
+    Layout { name: "param", fits: param::resembles, read: param::read },
+    Layout { name: "fen", fits: |it| it.lines().any(|it| fen(it).is_some()), read: grid::read_fen },
+    Layout { name: "json", fits: |it| grid::list_in(it).is_some(), read: grid::read_json },
+    Layout { name: "cells", fits: grid::resembles_cells, read: grid::read_cells },
+    Layout { name: "grid", fits: |_| true, read: grid::read_marks },
 ];
 
 /// `chosen` names the one layout to try.
@@ -30,7 +30,7 @@ pub fn read(text: &str, rules: Rules, chosen: Option<&str>) -> Result<Board> {
     let text = &lines.collect::<Result<Vec<_>>>()?.join("\n");
     let is_tried = |layout: &&Layout| match chosen {
         Some(name) => layout.name.eq_ignore_ascii_case(name),
-        None => (layout.resembles)(text),
+        None => (layout.fits)(text),
     };
     let outcomes = LAYOUTS.iter().filter(is_tried).map(|it| (it.name, (it.read)(text, rules)));
     let mut outcomes = Vec::from_iter(outcomes);

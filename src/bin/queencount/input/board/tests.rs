@@ -19,6 +19,7 @@ const SAME_BOARD: &[&str] = &[
     "```text\n4 │ │ │ │x│\n  ├─┼─┼─┼─┤\n3 │ │ │ │ │\n2 │\x1b[1m♛\x1b[0m│ │ │ │\n1 │ │ │ │ │\n   a b c d\n```",
     "letting n = 4\nletting init = [[0, 1]]\nletting blocks = [[4,4]]",
     r#"["...x", "....", "Q...", "...."]"#,
+    "# mine\nboard = [\n  '...x',\n  '....',\n  'Q...',\n  '....',\n]",
 ];
 
 #[test]

@@ -59,9 +59,9 @@ pub fn check_length(queens: usize) -> Result<()> {
     Ok(())
 }
 
-/// Whether the numbers could label columns.
-pub fn counts_up(numbers: &[u32]) -> bool {
-    numbers.len() > 3
+/// Whether the numbers could label columns, of which it takes at least so many.
+pub fn counts_up(numbers: &[u32], least: usize) -> bool {
+    numbers.len() >= least
         && numbers[0] <= 1
         && (numbers[0]..).zip(numbers).all(|(next, &own)| own == next)
 }

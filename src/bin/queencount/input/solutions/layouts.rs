@@ -13,11 +13,10 @@ pub struct Layout {
     pub(super) reader: fn() -> Box<dyn Reader>,
 }
 
-const fn layout<R: Reader + Default + 'static>(
-    name: &'static str,
-    kind: Kind,
-    meaning: &'static str,
-) -> Layout {
+const fn layout<R>(name: &'static str, kind: Kind, meaning: &'static str) -> Layout
+where
+    R: Reader + Default + 'static,
+{
     Layout { name, meaning, kind, reader: || Box::new(R::default()) }
 }
 
@@ -69,7 +68,7 @@ impl<const BEFORE: char> Reader for Rows<BEFORE> {
                 (first <= 1 && HashSet::<_>::from_iter(rest).len() >= rest.len().max(4), rest)
             }
             (NUMBER, Some(last)) => (rest.len() > 3 && first == last + 1, rest),
-            (HEADER, None) if counts_up(all) => {
+            (HEADER, None) if counts_up(all, 4) => {
                 self.seen = Some(all.len());
                 return Ok(Vec::new());
             }

@@ -50,18 +50,13 @@ impl<R: BufRead> Lines<R> {
             // A long line is read in steps, since its items take many times its bytes.
             while self.input.by_ref().take(1 << 20).read_until(b'\n', &mut line)? == 1 << 20
                 && !line.ends_with(b"\n")
-                && line.len() <= MAX_LINE
             {
-                check_memory(LINE_FACTOR * line.len()).with_context(|| format!("line {number}"))?;
+                check_line(number, line.len())?;
             }
             if line.is_empty() {
                 break;
             }
             self.read = number;
-            ensure!(
-                line.len() <= MAX_LINE,
-                "line {number} is over 128 MiB: give one solution a line"
-            );
             ensure!(
                 number - self.last_data <= MAX_IDLE_LINES,
                 "line {number}: no solution in {MAX_IDLE_LINES} lines"
@@ -100,11 +95,7 @@ impl<R: BufRead> Lines<R> {
             }
             depth += opened(&next.text);
             self.last_data = self.read;
-            check_memory(LINE_FACTOR * text.len()).with_context(|| format!("line {number}"))?;
-            ensure!(
-                text.len() <= MAX_LINE,
-                "line {number} is over 128 MiB: give one solution a line"
-            );
+            check_line(number, text.len())?;
         }
         ensure!(depth <= 0, "line {number}: a bracket is never closed: is the file cut short?");
         let mut items = self.items(&text).with_context(|| format!("line {number}"))?;
@@ -130,6 +121,12 @@ impl<R: BufRead> Lines<R> {
         }
         self.indexed = None;
         if line.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ') {
+            // 1000 is a picture's row only beside another, and else a row's number.
+            let (own, below) = (line.trim(), self.ahead.as_ref().map_or("", |it| it.text.trim()));
+            let is_drawn = own.starts_with('0') || below.starts_with('0') && below.len() > 1;
+            if let (Ok(row), false) = (own.parse(), is_drawn || self.follows_picture) {
+                return Ok(vec![Item::Lone(row)]);
+            }
             return Ok(vec![data_or_words(line)?]);
         }
         if let Some(items) = lists::flat(line)? {
@@ -179,6 +176,8 @@ impl<R: BufRead> Lines<R> {
             self.indexed = Some(cells - 1);
             return true;
         }
+        // At the top, c1 c2 are names and no squares, unless squares follow.
+        let is_first = self.last_data == 0 && pattern!(r"^\W*[a-zA-Z][01]\W").is_match(line);
         numbers_columns(&names)
             && match data(below) {
                 Ok(Some(Item::Marks(..))) => true,
@@ -186,7 +185,8 @@ impl<R: BufRead> Lines<R> {
                     self.filled.insert(names.len(), names.len());
                     true
                 }
-                _ => self.follows_picture,
+                Ok(Some(Item::Queens(_))) => self.follows_picture,
+                _ => self.follows_picture || is_first,
             }
     }
 
@@ -201,10 +201,8 @@ impl<R: BufRead> Lines<R> {
         let label = label.find(line).map(|label| label.as_str()).filter(|label| {
             is_plain_words(label) && !pattern!(r"^\s*(\d+\.\s+)+\d+\.\s*$").is_match(line)
         });
-        let label = label.map_or("", |label| match pattern!(r"^\s*\d+\.\s").find(label) {
-            Some(ordinal) => ordinal.as_str(),
-            None => label,
-        });
+        let ordinal = label.and_then(|label| pattern!(r"^\s*\d+\.\s").find(label));
+        let label = ordinal.map(|it| it.as_str()).or(label).unwrap_or_default();
         let rest = if label.is_empty() { line } else { line[label.len()..].trim() };
         if label.is_empty() && pattern!(r"^\s*([#%]|\?-)").is_match(line) {
             let row = data(line).ok().flatten().filter(|item| matches!(item, Item::Marks(..)));
@@ -273,6 +271,11 @@ impl<R: BufRead> Lines<R> {
     }
 }
 
+fn check_line(number: usize, bytes: usize) -> Result<()> {
+    ensure!(bytes < MAX_LINE, "line {number} is over 128 MiB: give one solution a line");
+    check_memory(LINE_FACTOR * bytes).with_context(|| format!("line {number}"))
+}
+
 /// Whether names count up, as `0 1 2 3`, `q1 q2 q3 q4` and `a b c d` do.
 fn numbers_columns(names: &[&str]) -> bool {
     let stem = names.first().map_or("", |name| name.trim_end_matches(char::is_numeric));
@@ -280,5 +283,6 @@ fn numbers_columns(names: &[&str]) -> bool {
         &[letter @ b'a'..=b'z'] => Some(u32::from(letter - b'a')),
         _ => name.strip_prefix(stem)?.parse().ok(),
     };
-    names.iter().map(place).collect::<Option<Vec<u32>>>().is_some_and(|places| counts_up(&places))
+    let places = names.iter().map(place).collect::<Option<Vec<u32>>>().unwrap_or_default();
+    counts_up(&places, if stem.is_empty() || stem == names[0] { 4 } else { 2 })
 }

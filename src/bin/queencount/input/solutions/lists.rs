@@ -140,9 +140,8 @@ fn walk_leaves(list: &[Value], items: &mut Vec<Item>) -> Result<()> {
         text.chars().count() > 1
             && matches!(data(text), Ok(Some(Item::Marks(..) | Item::Numbers(_))))
     };
-    for line in
-        if list[0].is_string() && all.iter().all(is_row) { all } else { vec![all.join(" ")] }
-    {
+    let has_rows = list[0].is_string() && all.iter().all(is_row);
+    for line in if has_rows { all } else { vec![all.join(" ")] } {
         items.push(match data_or_words(&line)? {
             Item::Lone(row) => Item::Numbers(vec![row]),
             Item::Words => {
@@ -159,6 +158,12 @@ fn walk_object(fields: &Map<String, Value>, items: &mut Vec<Item>) -> Result<()>
     let field = |names: &[&str]| {
         fields.iter().find(|(name, _)| names.contains(&&*name.to_lowercase())).map(|field| field.1)
     };
+    // The rest of clingo's report has its files and times.
+    if let Some(calls) = field(&["solver"]).and(field(&["call"])) {
+        let witnesses =
+            calls.as_array().into_iter().flatten().flat_map(|it| it["Witnesses"].as_array());
+        return witnesses.flatten().try_for_each(|witness| walk(&witness["Value"], items));
+    }
     let whole = |value: &Value| number(value.to_string().trim_matches('"'));
     let [column, row] = [field(&["column", "col", "x"]), field(&["row", "y"])].map(|it| whole(it?));
     if let Some(queen) = column.zip(row) {

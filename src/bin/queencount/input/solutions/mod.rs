@@ -45,6 +45,7 @@ pub struct Report {
     pub remarks: Option<(usize, usize)>,
 }
 
+#[derive(Default)]
 struct Checker {
     /// The layouts that still fit.
     readings: Vec<Reading>,
@@ -59,20 +60,14 @@ struct Checker {
 
 /// `chosen` names the one layout to try for lines of its kind.
 pub fn check(input: impl BufRead, rules: Rules, chosen: Option<&str>) -> Result<Report> {
-    let chosen = LAYOUTS
-        .iter()
-        .find(|layout| chosen.is_some_and(|name| layout.name.eq_ignore_ascii_case(name)));
+    let chosen = chosen.unwrap_or_default();
+    let chosen = LAYOUTS.iter().find(|layout| layout.name.eq_ignore_ascii_case(chosen));
     let tried = LAYOUTS.iter().filter(|layout| {
         chosen.is_none_or(|own| own.kind != layout.kind || own.name == layout.name)
     });
     let hasher = RandomState::new();
-    let mut checker = Checker {
-        readings: tried.map(|layout| Reading::new(layout, rules, hasher.clone())).collect(),
-        declared: None,
-        lone: Vec::new(),
-        run: (0, Vec::new()),
-        remarks: None,
-    };
+    let readings = tried.map(|layout| Reading::new(layout, rules, hasher.clone())).collect();
+    let mut checker = Checker { readings, ..Checker::default() };
     let mut lines = Lines::new(input);
     let (mut last_line, mut past_fault) = (1, 0);
     while let Some((line, items)) = lines.next()? {
@@ -127,10 +122,8 @@ impl Checker {
         });
         let is_left = |kind: Kind| self.readings.iter().any(|reading| reading.layout.kind == kind);
         // The table has the most general layout of a kind last.
-        match misfits.into_iter().rfind(|(layout, _)| !is_left(layout.kind)) {
-            Some((_, error)) => Err(error.context(format!("line {line}"))),
-            None => Ok(()),
-        }
+        let last = misfits.into_iter().rfind(|(layout, _)| !is_left(layout.kind));
+        last.map_or(Ok(()), |(_, error)| Err(error.context(format!("line {line}"))))
     }
 
     fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Reading> {
@@ -166,8 +159,8 @@ impl Checker {
         let mut report = Report { remarks: self.remarks, ..Report::default() };
         let mut chosen = Vec::new();
         for kind in Kind::ALL {
-            chosen
-                .extend(agreed(self.of_kind(kind).filter(|reading| reading.claims > 0).collect())?);
+            let readings = self.of_kind(kind).filter(|reading| reading.claims > 0);
+            chosen.extend(agreed(readings.collect())?);
         }
         ensure!(!chosen.is_empty(), "there are no solutions: give one a line, such as 1 3 0 2");
         let faulty = chosen.iter().filter_map(|&reading| Some((reading.fault.as_ref()?, reading)));
@@ -175,13 +168,15 @@ impl Checker {
             report.fault = Some(fault.clone());
             chosen = vec![reading];
         }
-        // A file may show each solution twice, as a list and as a grid.
-        report.solutions = match &chosen[..] {
-            [only] => only.seen.len(),
-            _ => {
-                HashSet::<_>::from_iter(chosen.iter().flat_map(|reading| reading.seen.keys())).len()
+        // A file may show each solution twice, as a list and as a picture that lies any way up.
+        let (first, mut more) = (&chosen[0].seen, HashSet::<&[u64; 2]>::new());
+        for Reading { images, seen, sizes, .. } in &chosen[1..] {
+            let repeats = |way: usize| images.iter().all(|it| first.contains_key(&it[way]));
+            if *sizes != chosen[0].sizes || !(0..8).any(repeats) {
+                more.extend(seen.keys().filter(|&hash| !first.contains_key(hash)));
             }
-        };
+        }
+        report.solutions = first.len() + more.len();
         for Reading { layout, sizes, .. } in chosen {
             report.sizes.extend(sizes);
             report.layouts.push((layout.name, layout.meaning));

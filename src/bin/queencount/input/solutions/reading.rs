@@ -1,13 +1,14 @@
 //! A file as one layout reads it, with the verdict on its solutions.
 
-use super::item::{Item, check_memory};
+use super::item::{Item, Kind, check_memory};
 use super::layouts::{Claim, Layout, Reader};
 use anyhow::{Result, ensure};
 use queencount::{Error, Rules, Solution};
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{BuildHasher, RandomState};
 
-const MAX_SOLUTIONS: usize = 50_000_000;
+/// The most solutions.
+const MAX: usize = 50_000_000;
 
 #[derive(Clone)]
 pub struct Fault {
@@ -22,6 +23,8 @@ pub struct Reading {
     hasher: RandomState,
     /// A 128-bit hash of each solution, with its line.
     pub seen: HashMap<[u64; 2], usize>,
+    /// Those of each solution turned and mirrored in all eight ways, unless it came as numbers.
+    pub images: Vec<[[u64; 2]; 8]>,
     pub sizes: BTreeSet<usize>,
     /// That of its latest item.
     last_line: usize,
@@ -32,17 +35,9 @@ pub struct Reading {
 
 impl Reading {
     pub fn new(layout: &'static Layout, rules: Rules, hasher: RandomState) -> Self {
-        Self {
-            layout,
-            reader: (layout.reader)(),
-            rules,
-            hasher,
-            seen: HashMap::new(),
-            sizes: BTreeSet::new(),
-            last_line: 0,
-            claims: 0,
-            fault: None,
-        }
+        let (seen, images, sizes, last_line, claims, fault) = Default::default();
+        let reader = (layout.reader)();
+        Self { layout, reader, rules, hasher, seen, images, sizes, last_line, claims, fault }
     }
 
     /// Fails if the item does not fit the layout.
@@ -55,12 +50,9 @@ impl Reading {
         };
         for claim in claims {
             self.claims += 1;
-            ensure!(
-                self.claims <= MAX_SOLUTIONS,
-                "there are over {MAX_SOLUTIONS} solutions: check them in parts"
-            );
+            ensure!(self.claims <= MAX, "there are over {MAX} solutions: check them in parts");
             // A table of hashes doubles as it grows, and two layouts may each have one.
-            check_memory(150 * self.seen.len())?;
+            check_memory(150 * self.seen.len() + 256 * self.images.len())?;
             if let Err(message) = self.judge(claim, declared_size) {
                 self.fault.get_or_insert(Fault { line: self.last_line, message });
             }
@@ -81,10 +73,19 @@ impl Reading {
             }
             other => other.to_string(),
         })?;
-        let hash = [0u8, 1].map(|half| self.hasher.hash_one((half, &solution)));
-        match self.seen.insert(hash, self.last_line) {
-            Some(earlier) => Err(format!("it repeats the solution on line {earlier}")),
-            None => Ok(()),
+        let hash = |rows: &[u32]| [0u8, 1].map(|half| self.hasher.hash_one((half, rows)));
+        if self.layout.kind != Kind::Numbers {
+            let (mut image, last) = (solution.rows().to_vec(), size.saturating_sub(1) as u32);
+            // Mirroring and transposing in turn leads through them all.
+            self.images.push(std::array::from_fn(|step| {
+                for (column, row) in (0..).zip(image.clone()) {
+                    let [at, value] = [[last - column, row], [row, column]][step % 2];
+                    image[at as usize] = value;
+                }
+                hash(&image)
+            }));
         }
+        let earlier = self.seen.insert(hash(solution.rows()), self.last_line);
+        earlier.map_or(Ok(()), |line| Err(format!("it repeats the solution on line {line}")))
     }
 }

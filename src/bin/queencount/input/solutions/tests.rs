@@ -72,6 +72,13 @@ const TWO_SOLUTIONS: &[(&str, &str)] = &[
       Answer: 2\nq(1,3).\nq(2,1).\nq(3,4).\nq(4,2).\nSATISFIABLE\nModels : 2\n\
       Time : 0.003s (Solving: 0.00s 1st Model: 0.00s Unsat: 0.00s)",
     ),
+    ("rows", "[1, 3, 0, 2]\n.Q..\n...Q\nQ...\n..Q.\n[2, 0, 3, 1]\n..Q.\nQ...\n...Q\n.Q.."),
+    ("grid", ". 1 . .\n. . . 1\n1 . . .\n. . 1 .\n\n..1.\n1...\n...1\n.1.."),
+    (
+        "atoms",
+        r#"{"Solver": "clingo 5", "Input": ["q.lp"], "Call": [{"Witnesses": [{"Value": ["q(1,2)", "q(2,4)",
+        "q(3,1)", "q(4,3)"]}, {"Value": ["q(1,3)", "q(2,1)", "q(3,4)", "q(4,2)"]}]}], "Calls": 1}"#,
+    ),
     ("atoms", "a2 b4 c1 d3\nA3, B1, C4, D2"),
     ("grid", r#"[[".Q..","...Q","Q...","..Q."],["..Q.","Q...","...Q",".Q.."]]"#),
     ("grid", "[['.Q..', '...Q', 'Q...', '..Q.'], ['..Q.', 'Q...', '...Q', '.Q..']]"),
@@ -109,6 +116,16 @@ fn each_layout_reads_the_same_solutions() {
     assert_outcomes(
         TWO_SOLUTIONS.iter().map(|&(layout, text)| (text, format!("2 of {{4}} as {layout}"))),
     );
+}
+
+#[test]
+fn what_only_looks_like_a_second_layout_is_none() {
+    let one_a_line = queencount::Solution::construct(1102).unwrap().unwrap().to_string();
+    assert_eq!(outcome(&one_a_line.replace(' ', "\n"), None), "1 of {1102} as rows");
+    assert_outcomes([
+        ("0 2 4 1 3\nQ....\n..Q..\n....Q\n.Q...\n...Q.", "1 of {5}".into()),
+        ("c1,c2", "refused: there are no solutions".into()),
+    ]);
 }
 
 #[test]

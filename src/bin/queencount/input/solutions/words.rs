@@ -50,7 +50,13 @@ fn mark(mark: char) -> Option<char> {
 
 /// A row of a picture. Only delimiters can show a blank square.
 fn picture_row(line: &str) -> Result<Option<Item>> {
-    let unranked = text::unranked(line).filter(|row| row.contains(|mark| !",;\t".contains(mark)));
+    // Before squares that are all alike, a 1 is the queen and no rank.
+    let is_ranked = |row: &&str| {
+        let (mut marks, is_bit) = (row.chars().filter_map(mark), pattern!(r"^\s*[01]\D"));
+        !is_bit.is_match(line)
+            || marks.next().is_some_and(|it| it == 'Q' || marks.any(|own| own != it))
+    };
+    let unranked = text::unranked(line).filter(is_ranked);
     let row = unranked.unwrap_or(line).replace("][", "|").replace(['[', ']'], "|");
     let cell = |cell: &str| match Vec::from_iter(cell.chars().take(2))[..] {
         [] => Some('.'),
