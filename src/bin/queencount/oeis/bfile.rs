@@ -40,9 +40,39 @@ impl Terms {
 /// A line's number, an index and a term.
 type Row = (usize, String, String);
 
-/// The terms of an OEIS entry, if the text is one: its JSON, its internal format or its data lines.
+/// What stands in a list's brackets: terms from the first on, or pairs of an index and a term.
+fn in_brackets(list: &str, line: usize, sequence: &Sequence) -> Result<Vec<Row>> {
+    let list = list.replace(['"', '\''], "");
+    let pair = pattern!(r"[\[({]\s*(\d+)[\s,]+(-?\d+)\s*[\])}]|(\d+)\s*:\s*(-?\d+)");
+    if !list.contains(['[', '(', '{', ':']) {
+        ensure!(
+            !pattern!(r",\s*,").is_match(&list),
+            "line {line}: the list has an empty place: give every term"
+        );
+        let row = |(index, term): (usize, &str)| (line, index.to_string(), term.into());
+        return Ok((sequence.offset..).zip(words(&list)).map(row).collect());
+    }
+    ensure!(
+        words(&pair.replace_all(&list, "")).next().is_none(),
+        "line {line}: the list has more than pairs: give an index and a term in each"
+    );
+    let row = |found: regex_lite::Captures| {
+        let mut numbers = found.iter().skip(1).flatten().map(|it| it.as_str().into());
+        (line, numbers.next().unwrap_or_default(), numbers.next().unwrap_or_default())
+    };
+    Ok(pair.captures_iter(&list).map(row).collect())
+}
+
+/// The terms of an OEIS entry, if the text is one: its JSON, its internal format, its data lines
+/// or a list.
 fn entry(lines: &[(usize, &str)], sequence: &Sequence) -> Result<Option<Vec<Row>>> {
     let all = String::from_iter(lines.iter().map(|line| line.1));
+    let bracketed = pattern!(r#"^(\w+ *:?= *)?[\[({]([-\d\s,:"'()\[\]{}]*)[\])}][;,.]?$"#);
+    if let Some(list) =
+        bracketed.captures(String::from_iter(lines.iter().flat_map(|it| [" ", it.1])).trim())
+    {
+        return in_brackets(&list[2], lines[0].0, sequence).map(Some);
+    }
     let json = serde_json::from_str(&all).unwrap_or(Value::Null);
     let mut entries = [&json, &json[0], &json["results"][0]].into_iter();
     // A line of the internal format is a tag, the sequence's name and a text.
@@ -81,7 +111,7 @@ fn entry(lines: &[(usize, &str)], sequence: &Sequence) -> Result<Option<Vec<Row>
 }
 
 /// The index and the term on a line: named in JSON, in `name=value` words or by a table's `header`,
-/// or else its only two words.
+/// or else its first two words, which only a remark in words may follow.
 fn pair(line: &str, header: &[String], sequence: &Sequence) -> Result<(String, String)> {
     ensure!(line.len() <= MAX_LINE, "it is over {MAX_LINE} characters, which is the limit");
     let fields: Vec<(String, String)> = match serde_json::from_str(line) {
@@ -113,8 +143,15 @@ fn pair(line: &str, header: &[String], sequence: &Sequence) -> Result<(String, S
     match (index.zip(field(&[column, "term", "count"])), &Vec::from_iter(words(line))[..]) {
         (Some(pair), _) => Ok(pair),
         (None, &[index, term]) => Ok((index.into(), term.into())),
+        (None, &[index, term, remark, ..])
+            if !remark.contains(char::is_numeric)
+                && [index, term].iter().all(|it| it.parse::<BigInt>().is_ok()) =>
+        {
+            Ok((index.into(), term.into()))
+        }
         _ => bail!(
-            "{} is not an index and a term: write them as `8 92`, with no digit separators",
+            "{} is not an index and a term: write them as `8 92`, with no digit separators, and \
+             name any further columns in a header such as `n,count,seconds`",
             excerpt(line)
         ),
     }
@@ -147,8 +184,9 @@ impl Terms {
             words(without_comment(line)).next().is_some() && !text::is_rule(line)
         });
         let is_title = |line: &str| line.len() <= MAX_LINE && is_title(without_comment(line));
-        let titles =
-            lines.iter().take_while(|line| !line.1.starts_with(['%', '[']) && is_title(line.1));
+        let titles = lines.iter().take_while(|line| {
+            !pattern!(r"^[%\[]|=\s*[\[({]").is_match(line.1) && is_title(line.1)
+        });
         let (titles, lines) = lines.split_at(titles.count());
         let last_title = titles.last().map(|title| title.1);
         let header = text::cells(last_title.unwrap_or_default())?;
@@ -204,6 +242,10 @@ mod tests {
             "[\n{\n\"number\": 170,\n\"data\": \"1,1,0,0,2\",\n\"offset\": \"0,5\"\n}\n]",
             r#"{"results": [{"number": 170, "data": "1,1,0,0,2"}]}"#,
             "```\n1, 1, 0, 0, 2\n```",
+            "[1, 1, 0, 0, 2]",
+            "Q = {1, 1,\n 0, 0, 2};",
+            "[(0, 1), (1, 1), (2, 0), (3, 0), (4, 2)]",
+            r#"{"0": 1, "1": 1, "2": 0, "3": 0, "4": 2}"#,
         ] {
             assert_eq!(read(text).unwrap(), read("0 1\n1 1\n2 0\n3 0\n4 2").unwrap(), "{text}");
         }
@@ -215,6 +257,7 @@ mod tests {
         for text in [
             "Table 1: n and Q(n)\n,\n4,2\n,\n5,10",
             "8-queens counts\nn;count\n4;2\n5;10 # ten",
+            "size,Q(n),remark\n4,2,by hand in 2020\n5,10,",
             "| n | Q |\n|---|---|\n| 4 | 2 |\n| 5 | 10 |",
         ] {
             assert_eq!(read(text).unwrap(), read("4 2\n5 10").unwrap(), "{text}");

@@ -5,13 +5,13 @@ use super::{SEQUENCES, Sequence, published};
 use num_bigint::BigInt;
 use queencount::Solution;
 
-/// The embedded terms, with one sequence's replaced by a table under test.
+/// The known terms, with one sequence's replaced by a table under test.
 pub(super) struct Tables(Vec<(&'static Sequence, Terms)>);
 
 impl Tables {
     pub fn with(tested: &Sequence, table: &Terms) -> Self {
         let terms = |sequence: &Sequence| {
-            if sequence.id == tested.id { table.clone() } else { published::terms(sequence) }
+            if sequence.id == tested.id { table.clone() } else { published::known(sequence) }
         };
         Self(SEQUENCES.iter().map(|sequence| (sequence, terms(sequence))).collect())
     }

@@ -17,6 +17,13 @@ pub fn terms(sequence: &Sequence) -> Terms {
     Terms::read(sequence.published, sequence).expect("a test reads every embedded b-file")
 }
 
+/// The embedded terms, and after them any that were reported.
+pub fn known(sequence: &Sequence) -> Terms {
+    let reported = REPORTED.iter().filter(|_| sequence.id == "A000170");
+    let lines = String::from_iter(reported.map(|(n, count, _)| format!("\n{n} {count}")));
+    Terms::read(&(sequence.published.to_owned() + &lines), sequence).expect("they follow on")
+}
+
 /// One term's digits. Reading the whole table would take longer than a small count.
 pub fn term(sequence: &Sequence, index: usize) -> Option<&'static str> {
     let start = format!("{index} ");

@@ -1,6 +1,7 @@
 //! Verifying a table of terms: by recomputing the small ones, and by cheap checks on the rest.
 
 use super::bfile::Terms;
+use super::growth::Growth;
 use super::identities::Tables;
 use super::{Calculator, Sequence, Shape, published};
 use crate::failure::fail_check;
@@ -24,6 +25,7 @@ pub struct Report {
     /// And how many nothing has shown to be right.
     pub unchecked: usize,
     pub mismatches: Vec<Mismatch>,
+    /// With the terms that are out of line with the sequence's growth.
     pub broken_identities: Vec<String>,
 }
 
@@ -33,7 +35,7 @@ pub struct Mismatch {
     pub n: usize,
     pub found: String,
     pub expected: String,
-    /// Where the expected term came from: "computed" or "embedded".
+    /// Where the expected term came from: "computed", "embedded" or "reported".
     pub source: &'static str,
     pub difference: String,
     pub hint: Option<String>,
@@ -94,8 +96,8 @@ pub fn verify(
     recomputed: RangeInclusive<usize>,
     calculator: &mut Calculator,
 ) -> Result<Report> {
-    let known = published::terms(sequence);
-    let table = users.unwrap_or(&known);
+    let (embedded, known) = (published::terms(sequence), published::known(sequence));
+    let (table, mut growth) = (users.unwrap_or(&embedded), Growth::of(sequence, &known));
     check_offset(sequence, table, &known)?;
     let tables = Tables::with(sequence, table);
     let mut report = Report {
@@ -121,7 +123,11 @@ pub fn verify(
             let Some(found) = table.get(index) else { continue };
             let expected = match &computed {
                 Some(terms) => Some((BigInt::from(terms[place]), "computed")),
-                None => users.and(known.get(index)).map(|term| (term.clone(), "embedded")),
+                None => {
+                    let source =
+                        if embedded.get(index).is_some() { "embedded" } else { "reported" };
+                    users.and(known.get(index)).map(|term| (term.clone(), source))
+                }
             };
             report.not_recomputed += usize::from(computed.is_none());
             report.compared += usize::from(computed.is_none() && expected.is_some());
@@ -145,6 +151,9 @@ pub fn verify(
         report.broken_identities.extend(
             broken.map(|(identity, _)| format!("n = {n} breaks the identity: {}", identity.text)),
         );
+        if let (None, Some(row)) = (&computed, table.all_of(sequence.indices(n))) {
+            report.broken_identities.extend(growth.take(n, row).err());
+        }
     }
     Ok(report)
 }
