@@ -46,7 +46,7 @@ mod square;
 mod turn;
 mod work;
 
-pub use backtrack::{Solutions, nodes_by_depth, solutions, solve, solve_from_seed, solve_with};
+pub use backtrack::nodes_by_depth;
 pub use board::{Board, Solution};
 pub use count::symmetric_solutions;
 pub use count::{Count, Counter, Engine, Finished, Job, Sample, Scheme, Subtotal};
@@ -55,6 +55,7 @@ pub use error::Error;
 pub use explore::{
     Approximation, Effort, SquareCounts, approximate, random_solutions, solutions_from,
 };
+pub use explore::{Solutions, solutions, solve, solve_from_seed, solve_with};
 pub use kernel::Kernel;
 pub use rules::Rules;
 pub use split::gpu::DeviceInfo;

@@ -8,6 +8,9 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 /// The address space that a thread's stack and its allocator's arena reserve, and do not use.
 const RESERVED_PER_THREAD: u64 = 70_000_000;
 
+/// The program's own code, stacks and tables, whatever it does.
+const OWN: u64 = 10_000_000;
+
 struct Limit {
     bytes: u64,
     /// What sets it, as a message names it.
@@ -78,8 +81,9 @@ fn megabytes(bytes: u64) -> String {
 
 /// The bytes that one thread may use.
 pub fn available() -> u64 {
-    let left =
-        limits().into_iter().map(|limit| limit.bytes.saturating_sub(limit.reserved_per_thread));
+    let left = limits()
+        .into_iter()
+        .map(|limit| limit.bytes.saturating_sub(OWN + limit.reserved_per_thread));
     left.min().unwrap_or(u64::MAX)
 }
 
@@ -104,14 +108,21 @@ pub fn threads_that_fit(
         return Ok((wanted, None));
     }
     let fitting = |limit: &Limit| {
-        limit.bytes.saturating_sub(shared) / each.saturating_add(limit.reserved_per_thread).max(1)
+        limit.bytes.saturating_sub(OWN.saturating_add(shared))
+            / each.saturating_add(limit.reserved_per_thread).max(1)
     };
     let tightest =
         limits().into_iter().min_by_key(fitting).filter(|it| fitting(it) < wanted as u64);
     let Some(limit) = tightest else { return Ok((wanted, None)) };
     let need = match shared {
-        0 => format!("a thread may need {}", megabytes(each + limit.reserved_per_thread)),
-        _ => format!("this may need {}", megabytes(shared + each + limit.reserved_per_thread)),
+        0 => format!(
+            "a thread may need {} beside the program's {}",
+            megabytes(each + limit.reserved_per_thread),
+            megabytes(OWN)
+        ),
+        _ => {
+            format!("this may need {}", megabytes(OWN + shared + each + limit.reserved_per_thread))
+        }
     };
     let shortage = format!("{need}, and {} allows {}", limit.source, megabytes(limit.bytes));
     match fitting(&limit) as usize {

@@ -53,9 +53,6 @@ def count(
     job = Job(board, **options, device=device if executor is None else "cpu")
     if ledger is None and executor is None:
         return job._count(threads, progress)
-    if executor is not None and device.lower() != "cpu" and scheme is None:
-        options["scheme"] = _split_scheme(job, ledger)
-        job = Job(board, **options)
     with ExitStack() as stack:
         if ledger is None:
             ledger = os.path.join(stack.enter_context(tempfile.TemporaryDirectory()), "ledger")
@@ -76,13 +73,6 @@ def count(
             _spread(run, missing, lambda chunk: executor.submit(task, chunk), in_flight, report)
             report(1)
         return run.count()
-
-
-def _split_scheme(job: Job, ledger: str | os.PathLike[str] | None) -> str | None:
-    """A scheme that a device can count by. A ledger that is begun keeps its own."""
-    if ledger is not None and os.path.isfile(ledger) and os.path.getsize(ledger) > 0:
-        return None
-    return "necklaces-1" if job.scheme == "necklaces-1" else "row-sets-1"
 
 
 def _spread(

@@ -73,7 +73,7 @@ impl Job {
         chunk: Whole<usize>,
         threads: Option<Whole<usize>>,
     ) -> PyResult<(usize, String)> {
-        let subtotal = wait_for(py, threads, self.bytes_to_count()?, None, |control| {
+        let subtotal = wait_for(py, threads, bytes_to_count(self.worker.job())?, None, |control| {
             self.worker.job().count_chunk(chunk.0, control)
         })?;
         Ok((chunk.0, subtotal.to_string()))
@@ -99,28 +99,24 @@ impl Job {
         threads: Option<Whole<usize>>,
         progress: Option<&Bound<PyAny>>,
     ) -> PyResult<u128> {
-        wait_for(py, threads, self.bytes_to_count()?, progress, |control| {
-            self.worker.job().count(control)
-        })
-        .map(answer)
+        let job = py.detach(|| self.counter.whole_job(&self.marked)).map_err(refusal)?;
+        wait_for(py, threads, bytes_to_count(&job)?, progress, |control| job.count(control)).map(answer)
     }
 
     /// Counts one chunk, and returns its line for a ledger.
     fn _line(&self, py: Python, chunk: usize, threads: Option<Whole<usize>>) -> PyResult<String> {
-        wait_for(py, threads, self.bytes_to_count()?, None, |control| {
+        wait_for(py, threads, bytes_to_count(self.worker.job())?, None, |control| {
             self.worker.count(chunk, control)
         })
     }
 }
 
-impl Job {
-    /// It fails where the job came through a fork with its device.
-    fn bytes_to_count(&self) -> PyResult<[u64; 2]> {
-        if !self.worker.job().devices().is_empty() {
-            claim_opencl()?;
-        }
-        Ok([self.worker.job().memory_per_thread(), 0])
+/// It fails where the job came through a fork with its device.
+fn bytes_to_count(job: &queencount::Job) -> PyResult<[u64; 2]> {
+    if !job.devices().is_empty() {
+        claim_opencl()?;
     }
+    Ok([job.memory_per_thread(), 0])
 }
 
 pub fn answer(count: Count) -> u128 {

@@ -1,22 +1,14 @@
 //! Arguments that a board has no solution, which a search would take ages to find out.
-//!
-//! `docs/algorithm.md` derives the bound.
 
 use super::look::{Seen, look};
 use super::prefix::Prefix;
-use super::scaling::{COLUMNS, Diagonals, ROWS, Scaling};
+use super::scaling::overloading_weights;
 use crate::bits::bits;
 use crate::board::Residue;
 use crate::rules::{Rule, with_rule};
 
 /// With this few queens to place, a count is quicker than any argument.
 const FEW_QUEENS: usize = 12;
-/// The rounds of scaling between two looks at the bound.
-const ROUNDS: usize = 16;
-/// A line's weight is the logarithm of its factor, in whole units of one over this.
-const UNITS: f64 = 1e9;
-/// Loads that miss their aims by less than this in all show that no proof is coming.
-const SETTLED: f64 = 0.02;
 
 /// The steps of a first look, in which most boards show a solution.
 const GLANCE: usize = 100_000;
@@ -39,9 +31,9 @@ pub(crate) fn why_hopeless(
 }
 
 /// Tries each argument, the cheapest first, until one holds or a solution turns up.
-pub(super) fn examine(prefix: &Prefix, seed: u64, steps: impl FnOnce() -> usize) -> Seen {
+pub(crate) fn examine(prefix: &Prefix, seed: u64, steps: impl FnOnce() -> usize) -> Seen {
     match at_once(&prefix.residue).map_or_else(|| look(prefix, seed, GLANCE), Seen::NoSolution) {
-        Seen::Nothing if overloads_a_line(&prefix.residue) => Seen::NoSolution(
+        Seen::Nothing if overloading_weights(&prefix.residue).is_some() => Seen::NoSolution(
             "weights on the lines, checked in whole numbers, show that the queens cannot fit",
         ),
         Seen::Nothing => look(prefix, !seed, steps().min(LONGEST_LOOK)),
@@ -77,74 +69,10 @@ fn has_matching(residue: &Residue) -> bool {
     bits(residue.columns).all(|column| assign(residue, column, &mut owners, &mut 0))
 }
 
-/// Whether the factors come to prove that not even fractions of queens fit.
-fn overloads_a_line(residue: &Residue) -> bool {
-    let mut scaling = Scaling::new(residue, Diagonals::AtMostOne);
-    // Rounding can only spoil a certificate, never forge one.
-    let weights = |factors: &[f64; 256]| factors.map(|factor| (factor.ln() * UNITS) as i64);
-    for _ in 0..residue.queens_left().pow(2) / 4 {
-        let missed = scaling.scale(ROUNDS);
-        if is_certificate(&scaling.squares, &Vec::from_iter(scaling.factors.iter().map(weights))) {
-            return true;
-        }
-        if missed < SETTLED || !missed.is_finite() {
-            return false;
-        }
-    }
-    false
-}
-
-/// Whether weights on the lines prove that no solution exists. Any whole numbers may be tried.
-///
-/// A queen weighs as much as her lines. A solution uses each free column and row once, and each
-/// diagonal at most once, so it weighs at least `least`. It also weighs at most `most`, the sum of
-/// each column's heaviest square. Every free column and row must have an open square.
-fn is_certificate(squares: &[[u8; 4]], weights: &[[i64; 256]]) -> bool {
-    let mut heaviest = [None; 64];
-    let mut is_used = [[false; 256]; 4];
-    for lines in squares {
-        let mut weight = 0;
-        for (family, weights) in weights.iter().enumerate() {
-            is_used[family][usize::from(lines[family])] = true;
-            weight += i128::from(weights[usize::from(lines[family])]);
-        }
-        let column = &mut heaviest[usize::from(lines[COLUMNS])];
-        *column = Some(weight).max(*column);
-    }
-    let mut least = 0;
-    for (family, weights) in weights.iter().enumerate() {
-        for (&weight, _) in weights.iter().zip(is_used[family]).filter(|&(_, is_used)| is_used) {
-            least += i128::from(if family > ROWS { weight.min(0) } else { weight });
-        }
-    }
-    let most: i128 = heaviest.into_iter().flatten().sum();
-    most < least
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::{Board, Control, Rules, solve_from_seed};
-
-    #[test]
-    fn no_weights_at_all_certify_a_board_with_a_solution() {
-        let (squares, mut random) = (
-            Scaling::new(&Residue::empty(5), Diagonals::AtMostOne).squares,
-            fastrand::Rng::with_seed(1),
-        );
-        for bound in [1, 3, i64::MAX].repeat(1000) {
-            let weights = [(); 4].map(|()| [(); 256].map(|()| random.i64(-bound..=bound)));
-            assert!(!is_certificate(&squares, &weights));
-        }
-    }
-
-    #[test]
-    fn two_queens_confined_to_one_diagonal_have_a_certificate() {
-        let mut weights = [[0; 256]; 4];
-        weights[2][7] = -1;
-        assert!(is_certificate(&[[0, 0, 7, 0], [1, 1, 7, 2]], &weights));
-        assert!(!is_certificate(&[[0, 0, 7, 0], [1, 1, 8, 2]], &weights));
-    }
 
     /// The sparser boards have little but that one solution, so the bound is met or nearly so.
     #[test]
@@ -161,7 +89,7 @@ mod tests {
                 for (open, row) in residue.open.iter_mut().zip(planted.rows()) {
                     *open = (0..others).fold(1 << row, |open, _| open | 1 << random.usize(..size));
                 }
-                assert!(!overloads_a_line(&residue), "{residue:?}");
+                assert!(overloading_weights(&residue).is_none(), "{residue:?}");
                 assert_eq!(why_hopeless(&residue, || 0), None, "{residue:?}");
             }
         }

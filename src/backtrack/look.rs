@@ -13,7 +13,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 const FIRST_TRY: usize = 200;
 
 /// What a look came to.
-pub(super) enum Seen {
+pub(crate) enum Seen {
     Solution(Rows),
     /// With the reason.
     NoSolution(&'static str),

@@ -2,10 +2,10 @@
 
 mod batched;
 mod cost;
+mod divide;
 mod ending;
 mod frame;
 mod hopeless;
-mod list;
 mod look;
 pub(crate) mod pairing;
 #[cfg(test)]
@@ -13,12 +13,11 @@ mod pins;
 mod plain;
 mod prefix;
 mod probe;
-mod prover;
+pub(crate) mod prover;
+mod recheck;
 mod route;
 mod scaling;
 mod schemes;
-mod skip;
-mod solve;
 mod stack;
 pub(crate) mod symmetric;
 mod tightest;
@@ -27,13 +26,13 @@ mod turns;
 
 pub(crate) use cost::guess_cost;
 pub(crate) use ending::Lister;
-pub(crate) use hopeless::{LONGEST_LOOK, why_hopeless};
-pub use list::{Solutions, solutions};
+pub(crate) use hopeless::{LONGEST_LOOK, examine, why_hopeless};
+pub(crate) use look::Seen;
 pub use plain::nodes_by_depth;
 pub(crate) use prefix::Prefix;
 pub(crate) use probe::Prober;
+pub(crate) use recheck::recheck;
 pub(crate) use schemes::{Frames, Openings, Search};
-pub use solve::{solve, solve_from_seed, solve_with};
 pub(crate) use tree::{Census, completions};
 pub(crate) use turns::{HalfTurnParts, QuarterTurn, WholeHalfTurn};
 

@@ -1,8 +1,10 @@
 //! A board part way through a search, with the queens that it has so far.
 
+use super::divide::divide;
 use super::tightest::{self, tightest_line};
 use super::{Rows, ending};
 use crate::board::Residue;
+use crate::work::Work;
 use crate::{Board, Kernel, Solution, Square};
 
 #[derive(Clone, Debug)]
@@ -13,6 +15,9 @@ pub(crate) struct Prefix {
 }
 
 impl Prefix {
+    /// The most free columns of a small one.
+    pub const SMALL: usize = ending::MAX_COLUMNS;
+
     pub fn of(board: &Board) -> Self {
         let mut rows = [0; 64];
         board.queens().for_each(|queen| rows[queen.column] = queen.row as u8);
@@ -44,6 +49,14 @@ impl Prefix {
     /// Those of a small one, in lexicographic order.
     pub fn solutions(&self) -> Vec<Rows> {
         ending::list(&self.residue, self.rows, ending::Lister::Batched(Kernel::Auto))
+    }
+
+    /// Calls `visit` on small prefixes that share out its solutions, in parallel and in no order.
+    pub fn divide(&self, work: Work, visit: impl Fn(&Self) + Sync) {
+        divide(&self.residue, self.rows, ending::MAX_COLUMNS, work, &|residue, rows| {
+            visit(&Self { residue: residue.clone(), rows });
+            0
+        });
     }
 
     /// Visits those of any, in an order that is the same on every machine.

@@ -4,6 +4,7 @@
 //! from all of them at once, and one look finds every line with a single square left.
 
 use super::Rows;
+use super::look::Seen;
 use super::prefix::Prefix;
 use crate::bits::bits;
 use crate::rules::{Rule, with_rule};
@@ -17,6 +18,7 @@ use std::ops::Range;
 const PARTS: usize = 64;
 /// The choices that a part makes in one turn.
 const TURN: usize = 2000;
+const CHOICE_NANOSECONDS: f64 = 200.0;
 
 /// Masks of rows, as their low halves and their high ones.
 type Halves<const COLUMNS: usize> = [[u32; COLUMNS]; 2];
@@ -262,17 +264,27 @@ impl Task for Turn<'_> {
     }
 }
 
-/// Searches on the caller's rayon pool. One seed gives one solution, on any kernel and threads.
-pub(super) fn find(prefix: &Prefix, seed: u64, control: &Control) -> Result<Option<Rows>, Error> {
+/// Searches on the caller's rayon pool, for about so many nanoseconds of work. One seed gives one
+/// outcome, on any kernel and threads.
+pub(crate) fn find(
+    prefix: &Prefix,
+    seed: u64,
+    mut nanoseconds: f64,
+    control: &Control,
+) -> Result<Seen, Error> {
     let (attacks, kernel) = (Attacks::new(prefix), Kernel::Auto.resolve()?);
     let mut parts =
         vec![Part { nodes: vec![Node::new(prefix)], random: fastrand::Rng::with_seed(seed) }];
     while !parts.is_empty() {
         control.unless_cancelled(())?;
+        if nanoseconds < 0.0 {
+            return Ok(Seen::Nothing);
+        }
+        nanoseconds -= (parts.len() * TURN) as f64 * CHOICE_NANOSECONDS;
         let turn = |part: &mut Part| kernel.dispatch(Turn(part, &attacks));
         let found: Vec<Option<Rows>> = parts.par_iter_mut().map(turn).collect::<Result<_, _>>()?;
         if let Some(rows) = found.into_iter().flatten().next() {
-            return Ok(Some(rows));
+            return Ok(Seen::Solution(rows));
         }
         parts.retain(|part| !part.nodes.is_empty());
         // The node nearest the root has the most below it.
@@ -285,13 +297,13 @@ pub(super) fn find(prefix: &Prefix, seed: u64, control: &Control) -> Result<Opti
             parts.push(split_off);
         }
     }
-    Ok(None)
+    Ok(Seen::NoSolution("a search tried every way"))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::backtrack::look::{Seen, look};
+    use crate::backtrack::look::look;
     use crate::simd::tests::kernel_test;
     use crate::{Board, Rules, Solution, Square};
 

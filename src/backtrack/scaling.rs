@@ -1,9 +1,22 @@
 //! Fractions of queens, scaled so that each column and row has one, and no diagonal has more.
+//!
+//! This is Sinkhorn's method. Where not even fractions fit, its factors give a proof, which
+//! `docs/algorithm.md` derives.
 
 use crate::board::Residue;
 
-pub const COLUMNS: usize = 0;
-pub const ROWS: usize = 1;
+const COLUMNS: usize = 0;
+const ROWS: usize = 1;
+
+/// The rounds of scaling between two looks at the bound.
+const ROUNDS: usize = 16;
+/// A line's weight is the logarithm of its factor, in whole units of one over this.
+const UNITS: f64 = 1e9;
+/// Loads that miss their aims by less than this in all show that no proof is coming.
+const SETTLED: f64 = 0.02;
+
+/// For the columns, the rows and each family of diagonals, a weight for each line.
+pub type Weights = Vec<[i64; 256]>;
 
 /// What a diagonal is scaled to.
 #[derive(Clone, Copy)]
@@ -78,5 +91,75 @@ impl Scaling {
             *fraction *= changes[usize::from(lines[family])];
         }
         missed
+    }
+}
+
+/// Weights that prove that not even fractions of queens fit, if the factors come to give some.
+pub fn overloading_weights(residue: &Residue) -> Option<Weights> {
+    let mut scaling = Scaling::new(residue, Diagonals::AtMostOne);
+    // Rounding can only spoil a certificate, never forge one.
+    let rounded = |factors: &[f64; 256]| factors.map(|factor| (factor.ln() * UNITS) as i64);
+    for _ in 0..residue.queens_left().pow(2) / 4 {
+        let missed = scaling.scale(ROUNDS);
+        let weights = Weights::from_iter(scaling.factors.iter().map(rounded));
+        if is_certificate(&scaling.squares, &weights) {
+            return Some(weights);
+        }
+        if missed < SETTLED || !missed.is_finite() {
+            break;
+        }
+    }
+    None
+}
+
+/// Whether weights on the lines prove that no solution exists. Any whole numbers may be tried.
+///
+/// A queen weighs as much as her lines. A solution uses each free column and row once, and each
+/// diagonal at most once, so it weighs at least `least`. It also weighs at most `most`, the sum of
+/// each column's heaviest square. Every free column and row must have an open square.
+fn is_certificate(squares: &[[u8; 4]], weights: &[[i64; 256]]) -> bool {
+    let mut heaviest = [None; 64];
+    let mut is_used = [[false; 256]; 4];
+    for lines in squares {
+        let mut weight = 0;
+        for (family, weights) in weights.iter().enumerate() {
+            is_used[family][usize::from(lines[family])] = true;
+            weight += i128::from(weights[usize::from(lines[family])]);
+        }
+        let column = &mut heaviest[usize::from(lines[COLUMNS])];
+        *column = Some(weight).max(*column);
+    }
+    let mut least = 0;
+    for (family, weights) in weights.iter().enumerate() {
+        for (&weight, _) in weights.iter().zip(is_used[family]).filter(|&(_, is_used)| is_used) {
+            least += i128::from(if family > ROWS { weight.min(0) } else { weight });
+        }
+    }
+    let most: i128 = heaviest.into_iter().flatten().sum();
+    most < least
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_weights_at_all_certify_a_board_with_a_solution() {
+        let (squares, mut random) = (
+            Scaling::new(&Residue::empty(5), Diagonals::AtMostOne).squares,
+            fastrand::Rng::with_seed(1),
+        );
+        for bound in [1, 3, i64::MAX].repeat(1000) {
+            let weights = [(); 4].map(|()| [(); 256].map(|()| random.i64(-bound..=bound)));
+            assert!(!is_certificate(&squares, &weights));
+        }
+    }
+
+    #[test]
+    fn two_queens_confined_to_one_diagonal_have_a_certificate() {
+        let mut weights = [[0; 256]; 4];
+        weights[2][7] = -1;
+        assert!(is_certificate(&[[0, 0, 7, 0], [1, 1, 7, 2]], &weights));
+        assert!(!is_certificate(&[[0, 0, 7, 0], [1, 1, 8, 2]], &weights));
     }
 }

@@ -10,13 +10,13 @@ use crate::rules::{Rule, with_rule};
 
 /// A free column, and its open rows.
 #[derive(Clone, Copy, Default)]
-struct Column {
-    open: u64,
-    at: u32,
+pub(super) struct Column {
+    pub open: u64,
+    pub at: u32,
 }
 
 /// The central ones come first, since they attack the most and so should win ties.
-fn free_columns(residue: &Residue) -> Vec<Column> {
+pub(super) fn free_columns(residue: &Residue) -> Vec<Column> {
     let column = |at: usize| Column { open: residue.open[at], at: at as u32 };
     let mut columns: Vec<Column> = bits(residue.columns).map(column).collect();
     columns.sort_by_key(|column| (2 * column.at as usize + 1).abs_diff(residue.size));
@@ -24,7 +24,7 @@ fn free_columns(residue: &Residue) -> Vec<Column> {
 }
 
 /// Squares of which a solution takes exactly one.
-enum Line {
+pub(super) enum Line {
     /// The column with this place among the free ones.
     Column(usize),
     Row(usize),
@@ -32,7 +32,7 @@ enum Line {
 
 impl Line {
     /// A tight line, and a bit for each of its choices. It has none at a dead end.
-    fn tightest(columns: &[Column], rows: u64) -> (Self, u64) {
+    pub fn tightest(columns: &[Column], rows: u64) -> (Self, u64) {
         let (mut one, mut two, mut three, mut least) = (0, 0, 0, u32::MAX);
         for (place, &Column { open, .. }) in columns.iter().enumerate() {
             (one, two, three) = (one | open, two | one & open, three | two & open);
@@ -55,7 +55,7 @@ impl Line {
     }
 
     /// The place of a choice's column, and its row.
-    fn square(&self, choice: usize) -> (usize, usize) {
+    pub fn square(&self, choice: usize) -> (usize, usize) {
         match *self {
             Self::Column(place) => (place, choice),
             Self::Row(row) => (choice, row),

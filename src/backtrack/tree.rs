@@ -1,10 +1,10 @@
 //! A board's search tree, cut into chunks at its first columns.
 
+use super::divide::divide;
 use super::ending::Lister;
 use super::frame::Frame;
 use super::plain::{self, Partial};
-use super::tightest::{self, tightest_line};
-use super::{Rows, batched, ending, route};
+use super::{Rows, batched, ending, route, tightest};
 use crate::bits::bits;
 use crate::board::Residue;
 use crate::simd::{Simd, Task};
@@ -59,8 +59,9 @@ impl Tree {
     /// with the count, and none of the search below that.
     pub fn recount(&self, chunk: usize, work: Work) -> u128 {
         let (frame, opening) = self.chunk(chunk);
+        let count = |piece: &Residue, _| tightest::count(piece);
         u128::from(frame.weight)
-            * divide(&after(&frame.residue, opening), SCALAR_COLUMNS, work, &tightest::count)
+            * divide(&after(&frame.residue, opening), [0; 64], SCALAR_COLUMNS, work, &count)
     }
 
     /// Visits a chunk's solutions, and counts each class at its canonical member.
@@ -71,17 +72,24 @@ impl Tree {
         for queen in opening_queens(&frame.residue, opening).chain(frame.queens.iter().copied()) {
             rows[queen.column] = queen.row as u8;
         }
-        visit_endings(&after(&frame.residue, opening), rows, work, &|residue, rows| {
-            let class_size = |rows: &Rows| frame.class_size_if_least(&rows[..residue.size]);
-            let classes: Vec<u32> =
-                ending::list(residue, rows, lister).iter().filter_map(class_size).collect();
-            let mut census = lock(&census);
-            for members in classes.into_iter().map(u128::from) {
-                census.solutions += members;
-                census.half_turn += if members <= 4 { members } else { 0 };
-                census.quarter_turn += if members <= 2 { members } else { 0 };
-            }
-        });
+        divide(
+            &after(&frame.residue, opening),
+            rows,
+            ending::MAX_COLUMNS,
+            work,
+            &|residue, rows| {
+                let class_size = |rows: &Rows| frame.class_size_if_least(&rows[..residue.size]);
+                let classes: Vec<u32> =
+                    ending::list(residue, rows, lister).iter().filter_map(class_size).collect();
+                let mut census = lock(&census);
+                for members in classes.into_iter().map(u128::from) {
+                    census.solutions += members;
+                    census.half_turn += if members <= 4 { members } else { 0 };
+                    census.quarter_turn += if members <= 2 { members } else { 0 };
+                }
+                0
+            },
+        );
         *lock(&census)
     }
 }
@@ -116,15 +124,19 @@ impl Task for Completions<'_> {
     fn run<S: Simd>(self, simd: S) -> u128 {
         let Self(residue, work) = self;
         match is_batched::<S>(residue) {
-            true => divide(residue, batched::MAX_STOPS, work, &|piece| count_batched(simd, piece)),
-            false => divide(residue, SCALAR_COLUMNS, work, &route::count),
+            true => divide(residue, [0; 64], batched::MAX_STOPS, work, &|piece, _| {
+                count_batched(simd, piece)
+            }),
+            false => {
+                divide(residue, [0; 64], SCALAR_COLUMNS, work, &|piece, _| route::count(piece))
+            }
         }
     }
 }
 
-/// Counts a board on the best kernel, without the set-up that chunks need.
-pub(crate) fn completions(residue: &Residue, work: Work) -> u128 {
-    Kernel::Auto.dispatch(Completions(residue, work)).expect("some kernel always runs")
+/// Counts a board as a whole, on a kernel that the processor has.
+pub(crate) fn completions(residue: &Residue, kernel: Kernel, work: Work) -> u128 {
+    kernel.dispatch(Completions(residue, work)).expect("the kernel was checked")
 }
 
 fn opening_queens(residue: &Residue, opening: &[u8]) -> impl Iterator<Item = Square> {
@@ -153,47 +165,11 @@ fn openings(residue: &Residue, enough: usize) -> Vec<Vec<u8>> {
     openings
 }
 
-/// Splits on the most constrained line until at most `piece_columns` are left.
-/// Up to 20 of them have a factorial, and so a count, that fits a `u64`.
-fn divide(
-    residue: &Residue,
-    piece_columns: usize,
-    work: Work,
-    count: &(impl Fn(&Residue) -> u64 + Sync),
-) -> u128 {
-    if residue.queens_left() <= piece_columns {
-        return count(residue).into();
-    }
-    let choices = tightest_line(residue);
-    work.sum(choices.len(), |choice, work| {
-        divide(&residue.with(choices[choice]), piece_columns, work, count)
-    })
-}
-
 fn count_batched<S: Simd>(simd: S, residue: &Residue) -> u64 {
     if residue.queens_left() < batched::MIN_STOPS {
         return route::count(residue);
     }
     batched::count(simd, residue)
-}
-
-/// Divides until few enough columns are left to list. `rows` has the queens of the others.
-fn visit_endings(
-    residue: &Residue,
-    rows: Rows,
-    work: Work,
-    visit: &(impl Fn(&Residue, Rows) + Sync),
-) {
-    if residue.queens_left() <= ending::MAX_COLUMNS {
-        return visit(residue, rows);
-    }
-    let choices = tightest_line(residue);
-    work.sum(choices.len(), |choice, work| {
-        let (queen, mut rows) = (choices[choice], rows);
-        rows[queen.column] = queen.row as u8;
-        visit_endings(&residue.with(queen), rows, work, visit);
-        0
-    });
 }
 
 #[cfg(test)]

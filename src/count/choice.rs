@@ -1,6 +1,6 @@
 //! Which engine and scheme suit a board.
 //!
-//! Shards on different machines must agree, so the choice depends on the board alone. Its
+//! Shards on different machines must agree, so the choice depends on the board alone, and not on the device. Its
 //! guesses of cost use only arithmetic that IEEE 754 rounds exactly: no `exp`, `ln` or `powf`.
 
 use super::{Counter, Engine, Scheme};
@@ -17,7 +17,6 @@ pub(super) fn usable_schemes(
 ) -> impl Iterator<Item = Scheme> + Clone {
     Scheme::all()
         .filter(|scheme| counter.engine == Engine::Auto || scheme.engine() == counter.engine)
-        .filter(|scheme| counter.device.is_cpu() || scheme.engine() == Engine::Split)
         .filter(|scheme| scheme.definition().fixed_by == counter.fixed_by)
         .filter(|scheme| (scheme.definition().suits)(residue, counter.symmetry))
 }
@@ -72,9 +71,8 @@ pub(super) fn scheme(counter: &Counter, residue: &Residue) -> Result<Scheme, Err
             Error::UnsuitableScheme { scheme: chosen.name(), usable }
         });
     }
-    let engine =
-        (counter.engine == Engine::Auto && counter.fixed_by.is_none() && counter.device.is_cpu())
-            .then(|| best_engine(residue));
+    let engine = (counter.engine == Engine::Auto && counter.fixed_by.is_none())
+        .then(|| best_engine(residue));
     let best = usable.find(|scheme| {
         engine.is_none_or(|engine| scheme.engine() == engine)
             && (scheme.definition().is_preferred)(residue)
@@ -83,10 +81,9 @@ pub(super) fn scheme(counter: &Counter, residue: &Residue) -> Result<Scheme, Err
 }
 
 fn check_device(counter: &Counter, residue: &Residue) -> Result<(), Error> {
-    let by_scheme = counter.scheme.map(Scheme::engine);
     let reason = if counter.fixed_by.is_some() {
         "a device does not count the solutions that a turn fixes".into()
-    } else if counter.engine == Engine::Backtrack || by_scheme == Some(Engine::Backtrack) {
+    } else if counter.engine == Engine::Backtrack {
         "a device runs the split engine, and not backtrack".into()
     } else if !residue.rules.keeps_color() {
         format!("a device runs the split engine, which cannot count the rules {}", residue.rules)
@@ -101,8 +98,7 @@ fn best_engine(residue: &Residue) -> Engine {
         let by_split = split::guess_cost(residue);
         by_split < backtrack::guess_cost(residue, by_split)
     };
-    let by_split = residue.size <= split::MAX_SIZE
-        && residue.rules.keeps_color()
+    let by_split = split::takes(residue)
         && residue.queens_left() > FEW_QUEENS
         && (residue.is_empty_board() || split_is_cheaper());
     if by_split { Engine::Split } else { Engine::Backtrack }

@@ -43,6 +43,7 @@ pub struct Job {
     pub(super) residue: Residue,
     pub(super) distinct: bool,
     proof_of_zero: Option<&'static str>,
+    second_proof: OnceLock<Option<&'static str>>,
 }
 
 /// A chunk that [`Job::run`] counted to its end.
@@ -73,14 +74,17 @@ impl Job {
             half_turn: by_burnside.then(|| (definition.half_turn)(residue, counter.symmetry)),
             kernel,
             backend: match counter.device.gpus()? {
-                Some(gpus) => Backend::Gpu(gpus, Cpu::new(kernel)),
-                None => Backend::Cpu(Cpu::new(kernel)),
+                Some(gpus) if scheme.engine() == Engine::Split => {
+                    Backend::Gpu(gpus, Cpu::new(kernel))
+                }
+                _ => Backend::Cpu(Cpu::new(kernel)),
             },
             residue: residue.clone(),
             distinct: counter.distinct,
             proof_of_zero: backtrack::why_hopeless(residue, || {
                 choice::steps_to_look(scheme, residue)
             }),
+            second_proof: OnceLock::new(),
         })
     }
 
@@ -107,7 +111,8 @@ impl Job {
         self.kernel
     }
 
-    /// The OpenCL devices that it runs on. There are none if it runs on the CPU.
+    /// The OpenCL devices that it runs on. There are none if it runs on the CPU, as backtracking
+    /// always does.
     pub fn devices(&self) -> &[DeviceInfo] {
         if let Backend::Gpu(gpus, _) = &self.backend { &gpus.infos } else { &[] }
     }
@@ -124,6 +129,12 @@ impl Job {
     /// ```
     pub fn proof_of_zero(&self) -> Option<&'static str> {
         self.proof_of_zero
+    }
+
+    /// How other, plainer code shows that the board has no solution, if it does so within some
+    /// seconds. That confirms a [`Self::proof_of_zero`].
+    pub fn second_proof_of_zero(&self) -> Option<&'static str> {
+        *self.second_proof.get_or_init(|| backtrack::recheck(&self.residue))
     }
 
     /// Whether it uses the caller's rayon pool. A tiny job stays on the calling thread.
@@ -162,6 +173,12 @@ impl Job {
     pub(crate) fn count_within(&self, work: Work) -> Result<Count, Error> {
         if self.proof_of_zero.is_some() {
             return work.control().unless_cancelled(()).and(self.finish(Subtotal::ZERO));
+        }
+        // Chunks start from the left, so each would search anew a board that is tight elsewhere.
+        if self.engine() == Engine::Backtrack && !self.residue.is_empty_board() {
+            let control = work.control();
+            let thirds = 3 * backtrack::completions(&self.residue, self.kernel, work);
+            return self.finish(control.unless_cancelled(Subtotal { thirds, ..Subtotal::ZERO })?);
         }
         let sum = Mutex::new(Subtotal::ZERO);
         self.run_within(Vec::from_iter(0..self.chunks()), work, &|finished| {
@@ -267,7 +284,7 @@ impl Job {
         self.finish(sum)
     }
 
-    fn finish(&self, sum: Subtotal) -> Result<Count, Error> {
+    pub(crate) fn finish(&self, sum: Subtotal) -> Result<Count, Error> {
         let classes = self.distinct.then(|| sum.classes(self.residue.size)).transpose()?;
         Ok(Count { total: sum.total()?, classes, engine: self.engine(), kernel: self.kernel })
     }

@@ -18,6 +18,7 @@ pub use subtotal::Subtotal;
 pub use turn::symmetric_solutions;
 
 use crate::board::Residue;
+use crate::error::unsupported;
 use crate::{Board, Control, Device, Error, Kernel, Turn};
 
 /// Counts solutions on the caller's rayon pool.
@@ -86,6 +87,9 @@ impl Counter {
 
     /// Sets what counts. OpenCL devices take what the split engine counts, but for the solutions that
     /// a turn fixes and the counts by square. The CPU's threads feed them, and check their work.
+    ///
+    /// A device never changes a [`Job`]'s scheme, so that machines with and without one can share
+    /// its chunks. Where that scheme is backtracking, the CPU counts them.
     pub fn device(self, device: Device) -> Self {
         Self { device, ..self }
     }
@@ -149,7 +153,20 @@ impl Counter {
     /// Counts, while another thread may watch or cancel through `control`.
     /// A cancelled count gives [`Error::Cancelled`].
     pub fn count_with(&self, board: &Board, control: &Control) -> Result<Count, Error> {
-        Job::new(self, board)?.count(control)
+        self.whole_job(board)?.count(control)
+    }
+
+    /// The job that [`Self::count`] runs. Nobody shares its chunks, so unlike [`Job::new`] it takes
+    /// the split engine on every board, if that lets a chosen device count.
+    pub fn whole_job(&self, board: &Board) -> Result<Job, Error> {
+        let job = Job::new(self, board)?;
+        match self.is_on_cpu() || !job.devices().is_empty() {
+            true => Ok(job),
+            false if self.scheme.is_some() => unsupported(
+                "a device runs the split engine, and not backtrack: choose the device cpu",
+            ),
+            false => Job::new(&self.clone().engine(Engine::Split), board),
+        }
     }
 }
 

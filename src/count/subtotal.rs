@@ -48,7 +48,7 @@ impl Hash for Subtotal {
 }
 
 impl Subtotal {
-    pub(super) const ZERO: Self = Self { thirds: 0, half_turn: 0, quarter_turn: 0, source: None };
+    pub(crate) const ZERO: Self = Self { thirds: 0, half_turn: 0, quarter_turn: 0, source: None };
 
     #[cfg(feature = "ledger")]
     pub(crate) fn of_value(thirds: u128, half_turn: u128, quarter_turn: u128) -> Self {

@@ -11,6 +11,10 @@ use std::time::{Duration, Instant};
 const ENOUGH: [f64; 2] = [50.0, 200.0];
 /// Results are uneven if each is worth less than this share of such a probe.
 const EVEN: f64 = 0.8;
+/// Solutions that probes rarely hit leave an estimate too low, with nothing to show for it. So a
+/// higher total is refuted only past the worth of so many more probes, and so many more solutions.
+const UNSEEN_PROBES: f64 = 100.0;
+const UNSEEN_SOLUTIONS: f64 = 10.0;
 /// The probes between two looks at the clock: at first, and at most for each thread.
 const FIRST_BATCH: u64 = 64;
 const BATCH_PER_THREAD: u64 = 64;
@@ -50,6 +54,14 @@ impl Approximation {
     /// The 99.9% interval, for checking a total.
     pub fn wide_interval(&self) -> Option<[f64; 2]> {
         self.within(3.291)
+    }
+
+    /// Whether a total agrees with it, or `None` if the probes hit too few solutions to tell.
+    pub fn allows(&self, total: f64) -> Option<bool> {
+        let ([low, high], [sum, squares]) = (self.wide_interval()?, self.sums);
+        let most = high * (1.0 + UNSEEN_PROBES * squares / (sum * sum)) + UNSEEN_SOLUTIONS;
+        let is_doubtful = !self.is_whole && high < total && total <= most;
+        (!is_doubtful).then_some((low..=high).contains(&total))
     }
 
     /// The independent random searches that it rests on.

@@ -8,7 +8,7 @@ use crate::error::unsupported;
 use crate::plan::Plan;
 use crate::split::{Cpu, RowSetCount, RowSets};
 use crate::work::{Mode, Work};
-use crate::{Board, Control, Counter, Engine, Error, Job, Solution, Square};
+use crate::{Board, Control, Counter, Engine, Error, Job, Kernel, Solution, Square};
 use fastrand::Rng;
 use rayon::prelude::*;
 
@@ -21,7 +21,7 @@ struct Draw {
     place: usize,
     /// For any choice below its rank.
     seed: u64,
-    solution: Option<Solution>,
+    rows: Option<Rows>,
 }
 
 /// So many solutions, drawn uniformly and with replacement, or none if the board has none.
@@ -49,40 +49,52 @@ pub fn random_solutions(
     }
     let root = Prefix::of(board);
     let job = Job::of_residue(&Counter::new(), &root.residue)?;
-    let mut random = Rng::with_seed(seed);
-    let mut draws_below = |total: u128| {
-        let draw = |place| Draw {
-            rank: random.u128(..total),
-            place,
-            seed: random.u64(..),
-            solution: None,
-        };
-        let mut draws = Vec::from_iter((0..amount).filter(|_| total > 0).map(draw));
-        draws.sort_by_key(|draw| draw.rank);
-        draws
-    };
-    let mut draws = Vec::new();
-    if amount == 0 || job.proof_of_zero().is_some() {
-        // There is nothing to count.
+    let drawn = if amount == 0 || job.proof_of_zero().is_some() {
+        control.unless_cancelled(Vec::new())?
     } else if job.engine() == Engine::Split {
-        let plan = RowSets::new(&root.residue, true);
-        let counts =
-            plan.row_set_counts(&Cpu::new(job.kernel()), Work::begin(control, Mode::Parallel));
-        let counts = control.unless_cancelled(counts)?;
-        draws = draws_below(counts.iter().map(|count| count.thirds).sum());
-        let mut left = Dealer(&mut draws, 0);
-        let parts = Vec::from_iter(counts.iter().map(|count| (count, left.deal(count.thirds))));
-        let wanted =
-            parts.into_par_iter().filter(|(_, draws)| !draws.is_empty() && !control.is_cancelled());
-        wanted.for_each(|(count, draws)| by_terms(&root, &plan, count, draws));
+        by_split(&root, amount, seed, control)?
     } else {
-        draws = draws_below(job.count(control)?.total());
+        let mut draws = draws_below(job.count(control)?.total(), amount, seed);
         by_subtrees(&root, &mut draws, control);
-    }
+        in_order(draws, control)?
+    };
+    Ok(drawn.iter().map(|rows| root.solution(rows)).collect())
+}
+
+/// So many draws by the color split, or none if the board has no solution.
+pub(super) fn by_split(
+    root: &Prefix,
+    amount: usize,
+    seed: u64,
+    control: &Control,
+) -> Result<Vec<Rows>, Error> {
+    let (plan, cpu) = (RowSets::new(&root.residue, true), Cpu::new(Kernel::Auto));
+    let counts = control
+        .unless_cancelled(plan.row_set_counts(&cpu, Work::begin(control, Mode::Parallel)))?;
+    let mut draws = draws_below(counts.iter().map(|count| count.thirds).sum(), amount, seed);
+    let mut left = Dealer(&mut draws, 0);
+    let parts = Vec::from_iter(counts.iter().map(|count| (count, left.deal(count.thirds))));
+    let wanted =
+        parts.into_par_iter().filter(|(_, draws)| !draws.is_empty() && !control.is_cancelled());
+    wanted.for_each(|(count, draws)| by_terms(root, &plan, count, draws));
+    in_order(draws, control)
+}
+
+/// Random ranks, the least first.
+fn draws_below(total: u128, amount: usize, seed: u64) -> Vec<Draw> {
+    let mut random = Rng::with_seed(seed);
+    let draw = |place| Draw { rank: random.u128(..total), place, seed: random.u64(..), rows: None };
+    let mut draws = Vec::from_iter((0..amount).filter(|_| total > 0).map(draw));
+    draws.sort_by_key(|draw| draw.rank);
+    draws
+}
+
+fn in_order(mut draws: Vec<Draw>, control: &Control) -> Result<Vec<Rows>, Error> {
     draws.sort_by_key(|draw| draw.place);
-    let solutions: Option<Vec<Solution>> = draws.into_iter().map(|draw| draw.solution).collect();
     // A rank that fell in no part would mean that two counts of one thing differ.
-    control.unless_cancelled(solutions)?.ok_or(Error::Inconsistent)
+    control
+        .unless_cancelled(draws.into_iter().map(|draw| draw.rows).collect::<Option<_>>())?
+        .ok_or(Error::Inconsistent)
 }
 
 /// Draws in order of rank, and the ranks that earlier parts have taken.
@@ -107,7 +119,7 @@ fn by_subtrees(prefix: &Prefix, draws: &mut [Draw], control: &Control) {
     if prefix.is_small() {
         let found = prefix.solutions();
         for draw in draws {
-            draw.solution = found.get(draw.rank as usize).map(|rows| prefix.solution(rows));
+            draw.rows = found.get(draw.rank as usize).copied();
         }
         return;
     }
@@ -115,7 +127,8 @@ fn by_subtrees(prefix: &Prefix, draws: &mut [Draw], control: &Control) {
     let mut parts = Vec::new();
     for child in prefix.children() {
         if !left.0.is_empty() {
-            let size = backtrack::completions(&child.residue, Work::unwatched(control));
+            let size =
+                backtrack::completions(&child.residue, Kernel::Auto, Work::unwatched(control));
             parts.push((child, left.deal(size)));
         }
     }
@@ -149,7 +162,7 @@ fn by_terms(root: &Prefix, plan: &RowSets, row_set: &RowSetCount, draws: &mut [D
                     .map(|&queen| image(queen))
                     .for_each(|queen| rows[queen.column] = queen.row as u8);
             }
-            draw.solution = Some(root.solution(&rows));
+            draw.rows = Some(rows);
         }
     });
 }

@@ -94,7 +94,7 @@ impl Counter {
         let counts = Mutex::new(vec![0; residue.size * residue.size]);
         match total {
             0 => {}
-            1..=FEW_SOLUTIONS => _ = by_visiting(&Prefix::of(board), &counts, work()),
+            1..=FEW_SOLUTIONS => by_visiting(&Prefix::of(board), &counts, work()),
             _ => self.by_placing(&residue, &counts, work())?,
         }
         let counts = control.unless_cancelled(std::mem::take(&mut *lock(&counts)))?;
@@ -133,15 +133,12 @@ impl Counter {
     }
 }
 
-fn by_visiting(prefix: &Prefix, counts: &Mutex<Vec<u128>>, work: Work) -> u128 {
-    if !prefix.is_small() {
-        let children = prefix.children();
-        return work.sum(children.len(), |child, work| by_visiting(&children[child], counts, work));
-    }
-    let (size, found) = (prefix.residue.size, prefix.solutions());
-    for rows in &found {
-        let mut counts = lock(counts);
-        (0..size).for_each(|column| counts[column * size + usize::from(rows[column])] += 1);
-    }
-    0
+fn by_visiting(root: &Prefix, counts: &Mutex<Vec<u128>>, work: Work) {
+    let size = root.residue.size;
+    root.divide(work, |piece| {
+        for rows in piece.solutions() {
+            let mut counts = lock(counts);
+            (0..size).for_each(|column| counts[column * size + usize::from(rows[column])] += 1);
+        }
+    });
 }

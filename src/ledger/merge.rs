@@ -2,7 +2,7 @@
 
 use super::disk::{self, Lock};
 use super::fail::{Result, Within, bail, ensure};
-use super::read::is_unbegun;
+use super::read::{is_unbegun, threads_to_read};
 use super::{Ledger, Shard};
 use rayon::prelude::*;
 use std::io::{self, Write};
@@ -12,8 +12,10 @@ impl Ledger {
     /// Reads each file by itself. One that its run never began is left out, with a warning.
     pub fn read_each(paths: &[PathBuf]) -> Result<Vec<Self>> {
         let (unbegun, begun): (Vec<&PathBuf>, Vec<_>) = paths.iter().partition(|it| is_unbegun(it));
-        let read = |path: &&PathBuf| Self::read(path);
-        let all: Vec<_> = match rayon::ThreadPoolBuilder::new().build() {
+        let read = |path: &&PathBuf| Self::read_unguarded(path);
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = threads_to_read(cores.min(begun.len()).max(1), &begun)?;
+        let all: Vec<_> = match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
             Ok(pool) => pool.install(|| begun.par_iter().map(read).collect()),
             Err(_) => begun.iter().map(read).collect(),
         };

@@ -46,7 +46,7 @@ pub use run::{Request, Run};
 pub use shard::Shard;
 pub use worker::Worker;
 
-use crate::{Control, Count, Error, Job};
+use crate::{Count, Error, Job, Subtotal};
 use fail::{Result, ensure};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -125,9 +125,19 @@ impl Ledger {
         self.entries.values().filter(|entries| entries.len() > 1).count()
     }
 
+    /// Why its job's count is 0 without any chunk, if that is so.
+    ///
+    /// The job's own proof may change from release to release. So a run leaves out the chunks only
+    /// if the second proof holds too, which never changes, and is asked here.
+    pub fn proof_of_zero(&self, job: &Job) -> Option<&'static str> {
+        job.proof_of_zero()
+            .or_else(|| self.entries.is_empty().then(|| job.second_proof_of_zero())?)
+    }
+
     /// The chunks of a shard that it lacks.
     pub fn missing(&self, job: &Job, shard: Shard) -> Vec<usize> {
-        shard.work(job).filter(|chunk| !self.entries.contains_key(chunk)).collect()
+        let all = if self.proof_of_zero(job).is_some() { 0 } else { job.chunks() };
+        shard.chunks(all).filter(|chunk| !self.entries.contains_key(chunk)).collect()
     }
 
     /// The count, if no chunk of its job is missing. Any other job is refused.
@@ -136,17 +146,14 @@ impl Ledger {
             job.is_of(&self.spec.counter(), &self.spec.board, &self.spec.scheme),
             "it is another job's ledger: take the job from its spec"
         );
-        let Some(proof) = job.proof_of_zero() else {
+        let Some(proof) = self.proof_of_zero(job) else {
             return job.sum(self.entries().map(|entry| (entry.chunk, entry.value)));
         };
-        let control = Control::new();
-        for entry in self.entries() {
-            let zero = job.count_chunk(entry.chunk, &control)?;
-            if entry.value != zero {
-                let message = format!("{}, since {proof}: delete that line", entry.contrast(zero));
-                return Err(Error::WrongRecord { message });
-            }
+        if let Some(entry) = self.entries().find(|entry| entry.value != Subtotal::ZERO) {
+            let message =
+                format!("{}, since {proof}: delete that line", entry.contrast(Subtotal::ZERO));
+            return Err(Error::WrongRecord { message });
         }
-        job.count(&control)
+        job.finish(Subtotal::ZERO)
     }
 }

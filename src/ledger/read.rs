@@ -13,6 +13,8 @@ const MAX_LINE: u64 = 8192;
 /// More than a power cut or a bad block could spoil.
 const MAX_DAMAGE: usize = 16 << 20;
 const MAX_WARNINGS: usize = 20;
+/// The memory for a record, and for its part in merging and summing.
+const BYTES_PER_LINE: u64 = 450;
 
 /// What must be done to a file's end before appending to it.
 #[derive(Debug, PartialEq, Eq)]
@@ -49,7 +51,7 @@ pub(super) fn first_line(path: &Path) -> Option<String> {
 pub(super) fn is_unbegun(path: &Path) -> bool {
     let Some(bytes) = first_bytes(path) else { return false };
     let line = text(&bytes);
-    let is_all = !bytes.ends_with(b"\n") && (bytes.len() as u64) < MAX_LINE;
+    let is_all = !bytes.ends_with(b"\n") && !line.contains('\r') && (bytes.len() as u64) < MAX_LINE;
     // The cut may follow a space.
     let is_bare = bytes.len() <= line.len() + 1;
     is_all
@@ -57,9 +59,25 @@ pub(super) fn is_unbegun(path: &Path) -> bool {
         && (MAGIC.starts_with(line) || line.starts_with(MAGIC) && Spec::parse(line).is_err())
 }
 
+/// How many of the `wanted` threads have room beside these ledgers. It refuses if they do not fit.
+pub(super) fn threads_to_read(wanted: usize, paths: &[impl AsRef<Path>]) -> Result<usize> {
+    // A pipe can be read only once, and a file that cannot be read is reported later.
+    let lines = |path: &Path| {
+        let mut input = BufReader::new(File::open(Some(path).filter(|it| it.is_file())?).ok()?);
+        Some(std::iter::from_fn(|| input.skip_until(b'\n').ok().filter(|&bytes| bytes > 0)).count())
+    };
+    let lines: usize = paths.iter().filter_map(|path| lines(path.as_ref())).sum();
+    Ok(crate::memory::threads_that_fit(wanted, 1_000_000, BYTES_PER_LINE * lines as u64)?.0)
+}
+
 impl Ledger {
     /// Reads one file, leaving out what is torn or damaged.
     pub fn read(path: &Path) -> Result<Self> {
+        threads_to_read(1, &[path])?;
+        Self::read_unguarded(path)
+    }
+
+    pub(super) fn read_unguarded(path: &Path) -> Result<Self> {
         let file = File::open(path).within(format_args!("cannot open {}", path.display()))?;
         Ok(Self::parse(BufReader::new(file), path).within(path.display())?.0)
     }
@@ -68,6 +86,10 @@ impl Ledger {
         let (name, mut line, mut origins) = (path.display(), Vec::new(), Vec::new());
         next_line(&mut input, &mut line)?;
         ensure!(!line.is_empty(), "it is empty: run its count, or leave it out");
+        ensure!(
+            !(text(&line).starts_with(MAGIC) && text(&line).contains('\r')),
+            "its lines end in CR alone: save it with LF or CRLF"
+        );
         let (spec, shard) = Spec::parse(text(&line))?;
         let (mut ledger, seed) = (Self::new(spec.clone(), shard), spec.seed());
         let (mut number, mut damage, mut unfinished) = (1, 0, 0);

@@ -42,7 +42,8 @@ impl<'a> Request<'a> {
             own.check_is(&worker.spec, self.own_shard()).within(path.display())?;
             done.absorb(own)?;
         }
-        let chunks = done.missing(&worker.job, self.own_shard());
+        let mut chunks = to_record(&worker.job, self.own_shard());
+        chunks.retain(|chunk| !done.entries.contains_key(chunk));
         Ok((worker.job, chunks))
     }
 
@@ -86,6 +87,12 @@ impl<'a> Request<'a> {
         }
         usable.find(|&scheme| began(&self.counter.clone().scheme(scheme)))
     }
+}
+
+/// The chunks of a shard that a run records. It leaves out those of a count that both proofs show to be 0.
+fn to_record(job: &Job, shard: Shard) -> Vec<usize> {
+    let is_zero = job.proof_of_zero().is_some() && job.second_proof_of_zero().is_some();
+    shard.chunks(if is_zero { 0 } else { job.chunks() }).collect()
 }
 
 /// A job with its ledger, which stays locked until the run is dropped.
@@ -135,13 +142,15 @@ impl Run {
 
     /// How many chunks its shard has.
     pub fn chunks(&self) -> usize {
-        self.ledger().shard.work(self.job()).count()
+        to_record(self.job(), self.ledger().shard).len()
     }
 
     /// Those that no ledger holds yet.
     pub fn missing(&self) -> Vec<usize> {
-        let mut missing = self.ledger().missing(self.job(), self.ledger().shard);
-        missing.retain(|chunk| !self.done.entries.contains_key(chunk));
+        let Store::Open(Writer { ledger, .. }) = &self.store else { return Vec::new() };
+        let mut missing = to_record(self.job(), ledger.shard);
+        missing
+            .retain(|chunk| ![ledger, &self.done].iter().any(|it| it.entries.contains_key(chunk)));
         missing
     }
 

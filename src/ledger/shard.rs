@@ -1,6 +1,6 @@
 //! Shards: fixed parts of a job's chunks, which need no communication.
 
-use crate::{Error, Job};
+use crate::Error;
 use std::{fmt, str::FromStr};
 
 const MAX_SHARDS: usize = 10_000_000;
@@ -47,11 +47,6 @@ impl Shard {
             false => seat + turn(round, self.count),
         };
         Self { number: place % self.count + 1, ..self }
-    }
-
-    /// Its chunks of a job that need counting. A job that is proved to be 0 has none.
-    pub(super) fn work(self, job: &Job) -> impl Iterator<Item = usize> + use<> {
-        self.chunks(if job.proof_of_zero().is_some() { 0 } else { job.chunks() })
     }
 
     pub(super) fn chunks(self, all: usize) -> impl Iterator<Item = usize> {

@@ -1,4 +1,5 @@
 use super::*;
+use crate::Control;
 use crate::{Board, Counter, Engine};
 use std::fs;
 use std::path::Path;

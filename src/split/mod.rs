@@ -36,3 +36,8 @@ pub(crate) use terms::Terms;
 
 /// One color's diagonals fit in 64 bits.
 pub(crate) const MAX_SIZE: usize = 32;
+
+/// Whether it can count the board.
+pub(crate) fn takes(residue: &crate::board::Residue) -> bool {
+    residue.size <= MAX_SIZE && residue.rules.keeps_color()
+}

@@ -2,6 +2,8 @@
 
 use crate::Error;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc;
+use std::time::Duration;
 
 /// Progress is kept in whole units, so that the shares of a count add up exactly.
 pub(super) const WHOLE: u64 = 1 << 62;
@@ -56,6 +58,27 @@ impl Control {
     /// After a cancellation a sum is meaningless, so every result passes through here.
     pub(crate) fn unless_cancelled<T>(&self, value: T) -> Result<T, Error> {
         if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(value) }
+    }
+
+    /// Does some work, and cancels it once a condition holds, which another thread watches.
+    pub(crate) fn cancel_when(&self, holds: impl Fn() -> bool + Send, work: impl FnOnce()) {
+        let (working, ended) = mpsc::channel::<()>();
+        let watch = move || {
+            while ended.recv_timeout(Duration::from_millis(20))
+                == Err(mpsc::RecvTimeoutError::Timeout)
+            {
+                if holds() {
+                    self.cancel();
+                }
+            }
+        };
+        std::thread::scope(|scope| {
+            match std::thread::Builder::new().spawn_scoped(scope, watch) {
+                Ok(_) => work(),
+                Err(_) => self.cancel(),
+            }
+            drop(working);
+        });
     }
 
     pub(super) fn restart_progress(&self) {

@@ -17,7 +17,13 @@ fn every_command_takes_a_device() {
                  grep -q ' device=.* driver=' a && queencount audit a --all && queencount merge a b";
     let stopped = "queencount 19 --device 0 --ledger c & \
                    until grep -qs chunk= c; do sleep 0.01; done; kill -TERM $!; wait $!";
+    // By default this board goes by backtracking, which no device runs.
+    let board = "queencount 26 --place a2,c6,e10,g14,i18,k22,m1,o5,q9,s13";
+    let alike = format!(
+        "{board} --shard 1/2 --ledger d --device 0; {board} --shard 2/2 --ledger e; queencount merge d e"
+    );
     for (line, status, part) in [
+        (alike.as_str(), 0, "the CPU counts this job"),
         (stopped, 130, "stopped with"),
         ("queencount 0..12 --distinct --device 0", 0, "11 341\n12 1787\n"),
         (
@@ -26,7 +32,7 @@ fn every_command_takes_a_device() {
             r#""count":"2","counted":"all","engine":"split""#,
         ),
         (mixed, 0, "2279184\n"),
-        ("queencount estimate 14 --device 0", 0, "device-hours"),
+        ("queencount estimate 15 --device 0", 0, "device-hours"),
         ("queencount bench 9 --runs 1 --device 0 --save t.json && cat t.json", 0, r#""driver": "#),
         ("queencount verify A099152 --max-n 10 --device 0", 0, "ok  recomputed n = 0 to 10"),
         ("queencount oeis A051223 --device 0", 2, "choose the device cpu"),

@@ -110,6 +110,7 @@ fn threads_that_would_not_fit_under_a_cap_are_not_started() {
 #[cfg(target_os = "linux")]
 #[test]
 fn what_cannot_fit_under_a_cap_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
     for command in [
         "queencount 28",
         "queencount 8 --device 0",
@@ -118,9 +119,11 @@ fn what_cannot_fit_under_a_cap_is_refused() {
         "queencount list 8 --sample 10000000",
         "queencount solve 10000000 --seed 1",
         "seq -s ' ' 9000000 | queencount check",
+        "yes '' | head -n 900000 > long.ledger; queencount merge long.ledger",
+        "queencount status long.ledger",
     ] {
         let (status, _, stderr) =
-            outcome(bash(&format!("ulimit -v 200000; {command}"), Path::new(crate::ROOT)));
+            outcome(bash(&format!("ulimit -v 200000; {command}"), folder.path()));
         assert!(status == Some(2) && stderr.contains("give it more memory"), "{command}: {stderr}");
     }
 }

@@ -156,3 +156,15 @@ fn an_approximation_claims_nothing_without_evidence() {
     assert!(by_probes(64, 9).estimate().is_some() && by_probes(64, 9).interval().is_none());
     assert_eq!(by_probes(8, 0).estimate(), None);
 }
+
+#[test]
+fn an_approximation_refutes_no_total_for_solutions_that_it_rarely_hits() {
+    let board = Board::from_grid(include_str!("../fixtures/rarely-hit-14.txt"), Rules::Superqueens)
+        .unwrap();
+    let count = Counter::new().count(&board).unwrap().total() as f64;
+    let by_seed = |seed| approximate(&board, Effort::Probes(64), seed, &Control::new()).unwrap();
+    let all = Vec::from_iter((0..50).map(by_seed));
+    assert!(all.iter().all(|found| found.allows(count) != Some(false)));
+    assert!(all.iter().any(|found| found.allows(count / 2.0) == Some(false)));
+    assert!(all.iter().any(|found| found.wide_interval().is_some_and(|[_, high]| high < count)));
+}

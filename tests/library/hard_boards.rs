@@ -1,7 +1,7 @@
-//! Boards without a solution, on which a plain search would never end.
+//! Boards on which a search from the left would never end.
 
 use crate::boards::squares;
-use queencount::{Board, Counter, Rules, Square, solutions, solve};
+use queencount::{Board, Counter, Job, Rules, Square, solutions, solve};
 
 fn assert_hopeless(size: usize, is_blocked: impl Fn(usize, usize) -> bool) {
     let mut board = Board::new(size).unwrap();
@@ -11,6 +11,8 @@ fn assert_hopeless(size: usize, is_blocked: impl Fn(usize, usize) -> bool) {
 }
 
 fn assert_no_solution(board: Board) {
+    let job = Job::new(&Counter::new(), &board).unwrap();
+    assert!(job.second_proof_of_zero().is_some(), "\n{board}");
     let ((sender, outcome), picture) = (std::sync::mpsc::channel(), board.to_string());
     std::thread::spawn(move || {
         let counter = Counter::new();
@@ -98,4 +100,17 @@ fn a_small_part_that_cannot_be_filled_is_found_in_every_orientation() {
             assert_no_solution(board);
         }
     }
+}
+
+#[test]
+fn a_board_that_is_tight_on_its_right_is_listed_in_order() {
+    let mut listed = 0;
+    for seed in 1..=4 {
+        let board = crate::bands::banded(24, 5, 9, seed);
+        let all = Vec::from_iter(solutions(&board).map(|solution| solution.rows().to_vec()));
+        assert!(all.is_sorted_by(|one, next| one < next));
+        assert_eq!(all.len() as u128, Counter::new().count(&board).unwrap().total());
+        listed += all.len();
+    }
+    assert!(listed > 1000, "{listed}");
 }

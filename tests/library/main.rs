@@ -1,5 +1,6 @@
 //! The library, through its public API.
 
+mod bands;
 mod boards;
 mod counts;
 mod explore;

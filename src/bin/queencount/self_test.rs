@@ -1,7 +1,7 @@
 //! Checks every scheme and kernel of this machine against each other.
 
 use anyhow::Result;
-use queencount::{Board, Control, Counter, Device, Job, Kernel, Square};
+use queencount::{Board, Control, Counter, Device, Engine, Job, Kernel, Square};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -67,7 +67,10 @@ pub fn run(device: &Device) -> Result<Report> {
                 let schemes = counter.clone().symmetry(symmetry).schemes(board);
                 schemes.into_iter().map(move |scheme| (scheme, symmetry))
             });
-            for (scheme, symmetry) in methods {
+            let is_device = kernel.starts_with("device");
+            for (scheme, symmetry) in
+                methods.filter(|it| !is_device || it.0.engine() == Engine::Split)
+            {
                 let counter = counter.clone().scheme(scheme).symmetry(symmetry);
                 let count = counter.distinct(board.is_empty()).count(board)?;
                 let name = format!(

@@ -71,8 +71,13 @@ impl Args {
             let found = watch
                 .run(&control, || pool.install(|| approximate(board, effort, seed, &control)))?;
             let verdict = self.expect.map(|total| check(total, &found));
+            let can_tell = self.expect.is_some_and(|total| found.allows(total).is_some());
             let mut fields = fields(board, &found, seed);
-            fields.extend(verdict.iter().map(|verdict| ("ok".into(), verdict.is_ok().into())));
+            fields.extend(
+                verdict
+                    .iter()
+                    .map(|verdict| ("ok".into(), can_tell.then_some(verdict.is_ok()).into())),
+            );
             let printed = print(match self.format {
                 RecordFormat::Text => {
                     let passed = verdict.iter().flatten().map(|line| format!("ok: {line}\n"));
@@ -123,14 +128,18 @@ fn sentence(found: &Approximation) -> String {
 
 /// A check passes only on evidence.
 fn check(total: f64, found: &Approximation) -> Result<String> {
-    let (Some(estimate), Some([low, high])) = (found.estimate(), found.wide_interval()) else {
-        fail_check!("too few probes succeeded to check the total: raise --budget, or count it");
+    let (Some(is_allowed), Some(estimate), Some([low, high])) =
+        (found.allows(total), found.estimate(), found.wide_interval())
+    else {
+        fail_check!(
+            "cannot tell whether the total is right: the probes hit too few solutions; raise --budget or --probes, or count it"
+        );
     };
     let interval = format!("the 99.9% interval, {low:.5e} to {high:.5e}");
     if estimate == 0.0 && total > 0.0 {
         fail_check!("the total is not 0, and the board has no solution");
     }
-    if !(low..=high).contains(&total) {
+    if !is_allowed {
         let (percent, side) =
             (100.0 * (total / estimate - 1.0).abs(), if total < low { "below" } else { "above" });
         fail_check!(

@@ -1,5 +1,6 @@
 //! `queencount audit`
 
+use super::confirm::{UNCONFIRMED, verdict_on_zero};
 use super::options::{Threads, random_seed};
 use super::progress::Watch;
 use super::provenance::provenance;
@@ -73,7 +74,8 @@ impl Args {
         let job = ledger.spec().job().with_context(|| self.ledger.display().to_string())?;
         ledger.warnings.iter().for_each(warn);
         let seed = self.seed.unwrap_or_else(random_seed);
-        let proof = job.proof_of_zero();
+        let proof = ledger.proof_of_zero(&job);
+        let second_proof = proof.and_then(|_| job.second_proof_of_zero());
         let chosen = match proof {
             // Every record is compared with the proof's 0, and a recount would add nothing.
             Some(_) => ledger.count(&job).map(|_| Vec::new())?,
@@ -106,6 +108,8 @@ impl Args {
             Some(format!(
                 "the ledger has {damaged}, and lacks chunks: resume the count, or, if it ran with --done, audit the merged ledger"
             ))
+        } else if proof.is_some() && second_proof.is_none() {
+            Some(UNCONFIRMED.into())
         } else {
             (audited == 0 && proof.is_none())
                 .then(|| "the ledger has no finished chunk to audit".into())
@@ -119,13 +123,12 @@ impl Args {
                     "differences": differences, "ok": fault.is_none(), "recounted": recounted,
                     "most_wrong_unseen": unseen, "ledger_sha256": ledger.sources[0].sha256,
                     "damaged_lines": ledger.damaged, "fault": fault, "proof": proof, "by_pieces": by_pieces,
+                    "second_proof": second_proof,
                 };
                 fields.extend(provenance(&ledger));
                 json_line(&fields)
             }
-            (TextOrJson::Text, Some(proof)) => {
-                format!("ok: 0 by a proof, and no chunk was recounted: {proof}\n")
-            }
+            (TextOrJson::Text, Some(proof)) => verdict_on_zero(proof, second_proof),
             (TextOrJson::Text, None) => format!(
                 "{}{}: recounted {audited} of {recorded} recorded chunks, {} of the job{}{}{}\n",
                 differences.iter().map(|difference| format!("{difference}\n")).collect::<String>(),

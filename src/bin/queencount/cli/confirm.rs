@@ -31,7 +31,9 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let ledgers = self.by_job()?;
         let first = ledgers[0].spec();
-        let proof = first.job().with_context(|| name(&ledgers[0]))?.proof_of_zero();
+        let job = first.job().with_context(|| name(&ledgers[0]))?;
+        let proof = ledgers[0].proof_of_zero(&job);
+        let second_proof = proof.and_then(|_| job.second_proof_of_zero());
         let counts: Vec<Count> = ledgers.iter().map(whole_count).collect::<Result<_>>()?;
         let distinct = Vec::from_iter(counts.iter().filter_map(Count::distinct));
         let agree = counts.iter().all(|count| count.total() == counts[0].total())
@@ -40,16 +42,17 @@ impl Args {
             .iter()
             .map(|count| published::check(&first.board, first.fixed_by, count))
             .collect();
-        let confirmed = agree && published.is_ok();
+        let confirmed = agree && published.is_ok() && proof.is_some() == second_proof.is_some();
 
         let results = ledgers.iter().zip(&counts);
         let printed = print(match self.format {
             TextOrJson::Json => json_line(&record! {
                 "n": first.board.size(), "count": confirmed.then(|| counts[0].total().to_string()),
                 "ok": confirmed, "counts": Vec::from_iter(results.map(fields)), "proof": proof,
+                "second_proof": second_proof,
             }),
-            TextOrJson::Text if confirmed && proof.is_some() => {
-                format!("ok: 0 by a proof, and no scheme ran: {}\n", proof.unwrap_or_default())
+            TextOrJson::Text if agree && proof.is_some() => {
+                verdict_on_zero(proof.unwrap_or_default(), second_proof)
             }
             TextOrJson::Text if confirmed => {
                 let schemes = Vec::from_iter(ledgers.iter().map(|ledger| &*ledger.spec().scheme));
@@ -61,6 +64,9 @@ impl Args {
         });
         if !agree {
             fail_check!("the counts differ: `queencount audit` looks for the wrong chunks of each");
+        }
+        if proof.is_some() && second_proof.is_none() {
+            fail_check!("{UNCONFIRMED}");
         }
         published.and(printed)
     }
@@ -83,7 +89,7 @@ impl Args {
         }
         let jobs = groups.into_iter().map(Ledger::merged).collect::<Result<Vec<_>, _>>()?;
         let spec = jobs[0].spec();
-        let is_proved = spec.job().is_ok_and(|job| job.proof_of_zero().is_some());
+        let is_proved = spec.job().is_ok_and(|job| jobs[0].proof_of_zero(&job).is_some());
         if !is_proved && jobs.iter().all(|job| job.spec().scheme == spec.scheme) {
             let mend = match spec.other_schemes().first() {
                 Some(other) => format!(
@@ -96,6 +102,17 @@ impl Args {
             bail!("every ledger has scheme={}: {mend}", spec.scheme.escape_debug());
         }
         Ok(jobs)
+    }
+}
+
+pub const UNCONFIRMED: &str = "nothing was confirmed: other code could not repeat the proof that the count is 0; \
+                               `queencount approx` looks for a solution in another way";
+
+/// For a count that is 0 by a proof, where no scheme ran.
+pub fn verdict_on_zero(proof: &str, second_proof: Option<&str>) -> String {
+    match second_proof {
+        Some(second) => format!("ok: 0 by a proof: {proof}\nchecked by other code: {second}\n"),
+        None => format!("FAILED: 0 by a proof that was not checked: {proof}\n"),
     }
 }
 

@@ -156,6 +156,7 @@ impl Args {
         let mut run =
             Run::open(path, &Request::new(&counter, board).shard(shard).done(&self.done))?;
         run.warnings().iter().for_each(warn);
+        self.question.note_an_idle_device(run.job());
         let pool = self.question.threads.pool_for(run.job())?;
         let all = run.chunks();
         let done = all - run.missing().len();

@@ -54,9 +54,13 @@ pub struct Args {
     constraints: Constraints,
 }
 
+/// A plan of shards may take so many times the budget.
+const MORE_FOR_A_PLAN: u32 = 4;
+
 /// How to spread a count over a cluster's jobs.
 struct Sharding {
-    shards: usize,
+    /// `None` if the samples are too few to say.
+    shards: Option<usize>,
     cores: usize,
     limit: Duration,
 }
@@ -103,6 +107,7 @@ impl Args {
         let (counter, shard) = (self.question.counter(board)?, self.shard.unwrap_or(Shard::WHOLE));
         let request = Request::new(&counter, board).shard(shard).done(&self.done);
         let (job, chunks) = request.work_left(self.ledger.as_deref())?;
+        self.question.note_an_idle_device(&job);
         let pool = self.question.threads.pool_for(&job)?;
         let (seed, threads) = (self.seed.unwrap_or_else(random_seed), pool.current_num_threads());
         if io::stderr().is_terminal() {
@@ -112,16 +117,26 @@ impl Args {
         // A device is timed with one part at a time, so that no sample includes another's.
         let devices = job.devices().len();
         let pool = if devices > 0 { start_threads(1)? } else { pool };
-        let forecast = forecast(&job, &chunks, &pool, self.budget, seed)?;
+        let sample = |budget: Duration| forecast(&job, &chunks, &pool, budget, seed);
+        let mut forecast = sample(self.budget)?;
+        if self.time_limit.is_some() && !forecast.can_plan() {
+            let budget = MORE_FOR_A_PLAN * self.budget;
+            note(format_args!(
+                "note: too few samples to plan shards by, so this samples for {} more",
+                units::rough_time(budget.as_secs_f64())
+            ));
+            forecast = sample(budget)?;
+        }
         // Threads past the machine's cores only take turns.
         let busy_cores = if devices > 0 { devices } else { threads.min(crate::timing::cores()) };
         let core_seconds = forecast.core_seconds;
         let seconds = core_seconds.scaled(1.0 / busy_cores as f64);
         let sharding = self.time_limit.map(|limit| {
             let cores = self.cores.unwrap_or(busy_cores);
-            Sharding { shards: shards_needed(core_seconds, cores, limit), cores, limit }
+            let shards = forecast.can_plan().then(|| shards_needed(core_seconds, cores, limit));
+            Sharding { shards, cores, limit }
         });
-        if let Some(Sharding { shards, .. }) = sharding {
+        if let Some(Sharding { shards: Some(shards), .. }) = sharding {
             ensure!(
                 shards <= chunks.len().max(1),
                 "it would take {shards} shards, but has only {}: raise --cores or --time-limit",
@@ -181,9 +196,9 @@ fn rough_count(count: f64) -> String {
 /// `whole` says why an interval may have no width.
 fn line(name: &str, estimate: Estimate, show: fn(f64) -> String, whole: &str) -> String {
     let interval = match estimate.interval {
-        Some([low, high]) if low < high => format!("{} to {}", show(low), show(high)),
-        Some(_) => whole.into(),
-        None => "too few samples for an interval; raise --budget".into(),
+        Some([low, high]) if low == high => whole.into(),
+        Some([low, high]) if low > 0.0 => format!("{} to {}", show(low), show(high)),
+        _ => "too few samples for an interval; raise --budget".into(),
     };
     format!("{name:<11} about {} ({interval})\n", show(estimate.value))
 }
@@ -250,7 +265,10 @@ impl Report {
         if !self.is_whole() {
             text += &format!("to count    {}\n", units::counted(self.chunks_left, "chunk"));
         }
-        if let Some(Sharding { shards, cores, .. }) = self.sharding {
+        if let Some(Sharding { shards: None, .. }) = self.sharding {
+            text += "shards      no plan, since the samples are too few; raise --budget\n";
+        }
+        if let Some(Sharding { shards: Some(shards), cores, .. }) = self.sharding {
             let threads = if job.devices().is_empty() { cores } else { self.threads };
             let planned = job.memory_per_thread().saturating_mul(threads as u64);
             // A driver's own memory shows only in what was measured.

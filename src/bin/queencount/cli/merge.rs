@@ -85,7 +85,7 @@ impl Args {
         if asked == Asked::Distinct && self.format == Format::Text {
             note("note: this job counted distinct solutions; --classes prints the total too");
         }
-        if let Some(proof) = job.proof_of_zero() {
+        if let Some(proof) = all.proof_of_zero(&job) {
             note(format_args!("note: no chunk needs counting: {proof}"));
         }
         self.format.trim(asked, &mut vec![board.clone()])?;

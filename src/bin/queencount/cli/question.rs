@@ -2,7 +2,7 @@
 
 use super::options::{Constraints, OnDevice, Threads, engine_parser, kernel_parser, turn_parser};
 use super::report::Asked;
-use super::sizes;
+use super::{note, sizes};
 use crate::files;
 use anyhow::{Result, bail, ensure};
 use queencount::{Board, Counter, Engine, Job, Kernel, Scheme, Turn};
@@ -60,13 +60,24 @@ impl Question {
         // A job also opens and tunes its devices, which is no part of any count's time.
         let is_needed = boards.len() > 1 || !self.on.device.is_cpu();
         for board in boards.iter().rev().take(doubtful).filter(|_| is_needed) {
-            self.job(board)?;
+            Job::new(&self.counter(board)?, board)?;
         }
         Ok(boards)
     }
 
+    /// Says so if the CPU is to count a job with a ledger, though a device was chosen.
+    pub fn note_an_idle_device(&self, job: &Job) {
+        if !self.on.device.is_cpu() && job.devices().is_empty() {
+            note(format_args!(
+                "note: the CPU counts this job, since its scheme is {}; to use the device, give every shard --engine split",
+                job.scheme()
+            ));
+        }
+    }
+
+    /// The job of a count without a ledger.
     pub fn job(&self, board: &Board) -> Result<Job> {
-        Ok(Job::new(&self.counter(board)?, board)?)
+        Ok(self.counter(board)?.whole_job(board)?)
     }
 
     pub fn counter(&self, board: &Board) -> Result<Counter> {

@@ -13,6 +13,8 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 const ENOUGH_CHUNKS: f64 = 60.0;
 const PILOT_SAMPLES: usize = 30;
 const MAX_SAMPLES: usize = 1_000_000;
+/// A plan of shards rests on at least so many samples, unless every chunk was one.
+const SAMPLES_TO_PLAN: usize = 20;
 /// How much longer than the mean the slowest shard may take.
 const UNEVEN_SHARDS: f64 = 1.25;
 
@@ -21,6 +23,16 @@ pub struct Forecast {
     /// The time summed over all threads, or over all devices.
     pub core_seconds: Estimate,
     pub peak_memory_bytes: Option<u64>,
+}
+
+impl Forecast {
+    /// Whether it is sure enough to plan shards by.
+    pub fn can_plan(&self) -> bool {
+        let is_sure = |[low, high]: [f64; 2]| {
+            low == high || self.samples >= SAMPLES_TO_PLAN && high <= 3.0 * self.core_seconds.value
+        };
+        self.core_seconds.interval.is_some_and(is_sure)
+    }
 }
 
 /// Takes the numbered samples on every thread, as a real count would load the machine, until the

@@ -1,10 +1,9 @@
 //! Finding one solution.
 
-use super::hopeless::{LONGEST_LOOK, examine};
-use super::look::Seen;
-use super::prefix::Prefix;
-use super::{Rows, prover};
+use super::random;
+use crate::backtrack::{LONGEST_LOOK, Prefix, Rows, Seen, examine, prover};
 use crate::rules::{Rule, with_rule};
+use crate::split;
 use crate::{Board, Control, Error, Solution, Square};
 
 /// One completion. Most boards yield to a look of so many steps, which needs no tables and no threads.
@@ -15,11 +14,20 @@ pub(super) fn complete(
     control: &Control,
 ) -> Result<Option<Rows>, Error> {
     control.unless_cancelled(())?;
-    match examine(prefix, seed, || steps) {
-        Seen::Solution(rows) => Ok(Some(rows)),
-        Seen::NoSolution(_) => Ok(None),
-        Seen::Nothing => prover::find(prefix, seed, control),
+    let mut seen = examine(prefix, seed, || steps);
+    if let Seen::Nothing = seen {
+        // The split is quick on some boards that are hard to search. So the search gets the time
+        // that a count would take, and then the split draws a solution.
+        let residue = &prefix.residue;
+        let patience =
+            if split::takes(residue) { split::guess_cost(residue) } else { f64::INFINITY };
+        seen = prover::find(prefix, seed, patience, control)?;
     }
+    Ok(match seen {
+        Seen::Solution(rows) => Some(rows),
+        Seen::NoSolution(_) => None,
+        Seen::Nothing => random::by_split(prefix, 1, seed, control)?.pop(),
+    })
 }
 
 /// One completion of the board, if it has any. The same board always gets the same one.
@@ -84,4 +92,19 @@ pub fn solve_from_seed(
             .map(Some);
     }
     Ok(complete(&prefix, seed, LONGEST_LOOK, control)?.map(|rows| prefix.solution(&rows)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_out_of_patience_leaves_the_board_to_the_split() {
+        let (mut board, control) = (Board::new(14).unwrap(), Control::new());
+        board.place(Square::new(3, 5)).unwrap();
+        let prefix = Prefix::of(&board);
+        assert!(matches!(prover::find(&prefix, 0, -1.0, &control), Ok(Seen::Nothing)));
+        let rows = random::by_split(&prefix, 1, 0, &control).unwrap()[0];
+        assert_eq!(Solution::new(prefix.solution(&rows).rows().into()).unwrap().rows()[3], 5);
+    }
 }
