@@ -1,42 +1,65 @@
-"""How often `bench --against` cries wolf, and how often it misses a slowdown."""
+"""How often the gate cries wolf, and how often it misses a slowdown."""
 
 import json
-import shutil
 import subprocess
+import sys
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from harness import PROGRAM, ROOT, publish, table
+from harness import PROGRAM, publish, table
 
 VERDICTS = ["slower", "equivalent", "inconclusive", "faster"]
-CHUNK = "let subtotal = self.subtotal(chunk, &self.backend, work);"
-EXTRA_WORK = "let end = start.elapsed().mul_f64(1.10); while start.elapsed() < end {}"
+
+# It does so many steps of work, and then prints Q(8).
+SOLVER = """
+#include <stdio.h>
+#include <stdlib.h>
+int main(int count, char **words) {
+    volatile unsigned long state = 1;
+    for (long step = atol(words[count - 1]); step > 0; step--) state = state * 3 + 1;
+    puts("92");
+}
+"""
+STEPS = 20_000_000
+
+NEIGHBOR = """
+import random, time
+while True:
+    end = time.time() + random.expovariate(20)
+    while time.time() < end: pass
+    time.sleep(random.expovariate(20))
+"""
 
 
-def slower_build() -> Path:
-    """A build that stays busy for 10% longer on each chunk."""
-    shutil.copytree(ROOT, "slower", ignore=shutil.ignore_patterns("target", ".git"))
-    shutil.copytree(PROGRAM.parent, "slower/target/release")
-    job = Path("slower/src/count/job.rs")
-    before, after = job.read_text().split(CHUNK)
-    job.write_text(before + CHUNK + EXTRA_WORK + after)
-    subprocess.run(["cargo", "build", "--release", "--locked"], cwd="slower", check=True)
-    return Path("slower/target/release/queencount")
+@contextmanager
+def neighbors(count: int) -> Iterator[None]:
+    """Processes that are busy half of the time, in bursts of about 50 ms."""
+    running = [subprocess.Popen([sys.executable, "-c", NEIGHBOR]) for _ in range(count)]
+    try:
+        yield
+    finally:
+        for process in running:
+            process.kill()
 
 
-def trials(name: str, program: Path, count: int) -> list[object]:
-    arguments = "bench 16 --threads 1 --budget 10s --fail-if-slower 5 --format json".split()
-    command = [str(program), *arguments, "--against", f"'{PROGRAM}' {{n}} --threads 1"]
+def trials(name: str, percent: int, count: int) -> list[object]:
+    arguments = "bench 8 --budget 2s --fail-if-slower 5 --format json".split()
+    subject = f"./solver {STEPS * (100 + percent) // 100}"
+    command = [str(PROGRAM), *arguments, "--subject", subject, "--against", f"./solver {STEPS}"]
     runs = [subprocess.run(command, capture_output=True) for _ in range(count)]
     seen = Counter(json.loads(run.stdout)["verdict"] for run in runs)
-    stopped = sum(run.returncode == 1 for run in runs)
-    return [name, count, stopped, *(seen[verdict] for verdict in VERDICTS)]
+    failed = sum(run.returncode == 1 for run in runs)
+    return [name, f"{percent}%", count, failed, *(seen[verdict] for verdict in VERDICTS)]
 
 
 def verdicts() -> None:
-    rows = [trials("against itself", PROGRAM, 20)]
-    rows.append(trials("with 10% more work", slower_build(), 20))
-    publish("verdicts", table(["build", "trials", "stopped", *VERDICTS], rows))
+    Path("solver.c").write_text(SOLVER)
+    subprocess.run(["cc", "-O2", "solver.c", "-o", "solver"], check=True)
+    with neighbors(3):
+        rows = [trials("noisy", 0, 30), trials("noisy", 15, 20)]
+    publish("verdicts", table(["machine", "more work", "trials", "failed", *VERDICTS], rows))
 
 
 SECTIONS = [verdicts]

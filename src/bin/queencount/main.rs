@@ -20,7 +20,9 @@ use std::process::ExitCode;
 const INTERRUPTED: u8 = 130;
 
 fn main() -> ExitCode {
-    let Err(error) = cli::run() else { return ExitCode::SUCCESS };
+    let is_launcher = std::env::args_os().nth(1).is_some_and(|it| it == timing::process::LAUNCH);
+    let outcome = if is_launcher { timing::process::launch() } else { cli::run() };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
     let io_error = error.downcast_ref::<io::Error>();
     if io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;

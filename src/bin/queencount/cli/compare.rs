@@ -6,11 +6,12 @@ use crate::failure::fail_check;
 use crate::files;
 use crate::render::table::printable;
 use crate::timing::case::Case;
-use crate::timing::export::{Comparison, Format, Row};
+use crate::timing::comparison::{Comparison, drift};
+use crate::timing::export::{Format, Row};
 use crate::timing::file::Timings;
 use crate::timing::history::{File, History};
 use crate::timing::pairing::{Pairing, pair};
-use crate::timing::statistics::{ERROR_RATE, unpaired_ratio};
+use crate::timing::statistics::ERROR_RATE;
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
@@ -19,8 +20,8 @@ use std::path::PathBuf;
   queencount compare old.json new.json --fail-if-slower 5
   queencount compare --history timings/*.json --plot history.svg
 
-A machine's speed drifts between runs, which no saved samples show. On a shared runner, prefer
-`queencount bench --against`, which times both programs in turn.")]
+A machine's speed drifts between runs, and ratios are corrected by a reference that each run timed.
+`queencount bench --against` is sharper, since it times both programs in turn.")]
 pub struct Args {
     /// Two files: the baseline, and the one to judge. Any other number: a history, by their dates
     #[arg(value_name = "FILE", required = true)]
@@ -41,7 +42,7 @@ impl Args {
         if old.1.time().zip(new.1.time()).is_some_and(|(baseline, other)| baseline > other) {
             note("warning: the baseline is the later file: to go by their dates, add --history");
         }
-        let (rows, lost) = self.judge(old, new)?;
+        let (rows, lost) = self.output.in_summary(self.judge(old, new))?;
         let heading = [new.1.describe(), format!("baseline: {}", old.1.describe())];
         self.output.finish(&rows, &heading, &new.1.environment.processor, &lost)
     }
@@ -57,6 +58,11 @@ impl Args {
         }
         for [before, case] in &pairs {
             warnings.extend(unlike_settings(before, case)?);
+            let drift =
+                drift(before, case).filter(|it| 100.0 * it.ln().abs() > self.output.margin());
+            warnings.extend(drift.map(|drift| {
+                format!("the machine drifted: beside {} the reference took {drift:.2} times as long, which the ratio allows for", case.name())
+            }));
         }
         warnings.iter().for_each(|warning| note(format_args!("warning: {}", printable(warning))));
         if pairs.is_empty() {
@@ -66,8 +72,7 @@ impl Args {
         }
         let error_rate = ERROR_RATE / pairs.len() as f64;
         let rows = pairs.iter().map(|&[before, case]| {
-            let ratio = unpaired_ratio(&case.wall_seconds, &before.wall_seconds, error_rate);
-            let comparison = Comparison::new(&before.wall_seconds, ratio, self.output.margin());
+            let comparison = Comparison::of_saved(before, case, error_rate, self.output.margin());
             Row { case, rival: None, command: None, comparison: Some(comparison) }
         });
         Ok((rows.collect(), lost))
@@ -93,7 +98,8 @@ impl Args {
             differences(&old.1, &new.1).into_iter().for_each(|warning| warn(new, warning));
         }
         for [old, new] in history.lines.iter().flat_map(|line| line.array_windows()) {
-            unlike_settings(old.case, new.case)?
+            self.output
+                .in_summary(unlike_settings(old.case, new.case))?
                 .into_iter()
                 .for_each(|it| warn(&files[new.file], it));
         }
@@ -101,7 +107,7 @@ impl Args {
         let shown = self.output.show(&history, &[latest.describe()], &latest.environment.processor);
         match &files[..] {
             [.., old, new] if self.output.fail_if_slower.is_some() => {
-                let (rows, lost) = self.judge(old, new)?;
+                let (rows, lost) = self.output.in_summary(self.judge(old, new))?;
                 self.output.gate(&rows, &lost).and(shown)
             }
             _ => shown,

@@ -26,6 +26,7 @@ mod timing_output;
 mod verify;
 
 use crate::files;
+use crate::render::table::for_log;
 use anyhow::{Context, Result, bail};
 use clap::builder::Styles;
 use clap::error::{ContextKind, ErrorKind};
@@ -116,7 +117,7 @@ fn help() -> String {
 
 /// A message for the user. With stderr closed there is nobody to tell.
 pub fn note(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{}", for_log(&message.to_string()));
 }
 
 fn warn(warning: impl Display) {

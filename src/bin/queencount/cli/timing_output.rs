@@ -6,9 +6,9 @@ use crate::failure::fail_check;
 use crate::files;
 use crate::render::plot::Plot;
 use crate::render::{plot, table::markdown_text, table::printable};
-use crate::timing::export::{Comparison, Format, Row, export};
+use crate::timing::comparison::{Comparison, Fault};
+use crate::timing::export::{Format, Row, export};
 use crate::timing::history::History;
-use crate::timing::statistics::Verdict;
 use crate::timing::{case::Case, load::Load, plots};
 use anyhow::{Result, ensure};
 use clap::builder::TypedValueParser;
@@ -112,12 +112,16 @@ impl Output {
     }
 
     pub fn gate(&self, rows: &[Row], lost: &[&Case]) -> Result<()> {
-        let verdict = self.fail_if_slower.map_or(Ok(()), |percent| gate(rows, lost, percent));
-        if let (Err(reason), Format::Markdown) = (&verdict, self.format) {
-            // A job's summary shows no stderr. The failure matters more than one to print.
-            let _ = print(format!("\n**Failed:** {}\n", markdown_text(&reason.to_string())));
+        self.in_summary(self.fail_if_slower.map_or(Ok(()), |percent| gate(rows, lost, percent)))
+    }
+
+    /// A job's summary shows no stderr, so in Markdown a failure goes to stdout too.
+    pub fn in_summary<T>(&self, outcome: Result<T>) -> Result<T> {
+        if let (Err(reason), Format::Markdown) = (&outcome, self.format) {
+            // The failure matters more than one to print.
+            let _ = print(format!("\n**Failed:** {}\n", markdown_text(&format!("{reason:#}"))));
         }
-        verdict
+        outcome
     }
 }
 
@@ -139,24 +143,26 @@ fn gate(rows: &[Row], lost: &[&Case], percent: f64) -> Result<()> {
                 .collect(),
         )
     };
-    if let Some(names) = named(&|it| it.verdict == Verdict::Inconclusive) {
+    if let Some(names) = named(&|it| it.is_open) {
         note(format_args!(
             "warning: no verdict on {names}: a `bench` with a larger --budget or --runs may give one"
         ));
     }
-    let limit = 1.0 + percent / 100.0;
-    if let Some(names) = named(&|it| it.verdict == Verdict::Slower && it.ratio.value > limit) {
-        fail_check!("surely more than {percent}% slower: {names}");
-    }
-    if let Some(names) = named(&|it| it.verdict == Verdict::Slower) {
-        fail_check!(
-            "surely more than {percent}% slower in the mean, since some runs are long: {names}"
-        );
-    }
-    if let Some(names) = named(&|it| it.ratio.value > limit) {
-        fail_check!(
-            "more than {percent}% slower by the best estimate: {names}; a larger --budget or --runs gives a surer one"
-        );
+    let advice = "a larger --budget or --runs gives a surer one";
+    for fault in [Fault::Surely, Fault::InTheMean, Fault::ByBestEstimate, Fault::TooFewRuns] {
+        let Some(names) = named(&|it| it.fault() == Some(fault)) else { continue };
+        match fault {
+            Fault::Surely => fail_check!("surely more than {percent}% slower: {names}"),
+            Fault::InTheMean => fail_check!(
+                "surely more than {percent}% slower in the mean, since some runs are long: {names}"
+            ),
+            Fault::ByBestEstimate => fail_check!(
+                "surely slower, and by the best estimate more than {percent}%: {names}; {advice}"
+            ),
+            Fault::TooFewRuns => fail_check!(
+                "too few runs to clear {names}, which looks more than {percent}% slower: time it with --runs 10"
+            ),
+        }
     }
     if let Some(names) = listed(lost.iter().map(|case| case.name()).collect()) {
         fail_check!("the new timings lack {names}: time the same cases, or save a new baseline");

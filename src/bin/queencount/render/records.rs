@@ -1,5 +1,6 @@
 //! Flat records, as JSON lines and as CSV.
 
+use super::table::for_log;
 use anyhow::Result;
 use serde_json::Value;
 
@@ -13,7 +14,12 @@ macro_rules! record {
 pub(crate) use record;
 
 pub fn json_line(record: &Record) -> String {
-    format!("{}\n", Value::Object(record.clone()))
+    for_json_log(format!("{}\n", Value::Object(record.clone())))
+}
+
+/// JSON has its own way to keep a workflow's log from obeying a text.
+pub fn for_json_log(json: String) -> String {
+    json.replace("##[", r"#\u0023[")
 }
 
 /// The records must have the same keys.
@@ -26,14 +32,14 @@ pub fn csv_lines(records: &[Record], with_header: bool) -> Result<String> {
         writer.write_record(record.values().map(|value| match value {
             Value::Null => String::new(),
             // A spreadsheet would run such a cell as a formula.
-            Value::String(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => {
+            Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
                 format!("'{text}")
             }
             Value::String(text) => text.clone(),
             other => other.to_string(),
         }))?;
     }
-    Ok(String::from_utf8(writer.into_inner()?)?)
+    Ok(for_log(str::from_utf8(&writer.into_inner()?)?))
 }
 
 #[cfg(test)]
@@ -42,7 +48,7 @@ mod tests {
 
     #[test]
     fn a_formula_in_csv_stays_text() {
-        let records = [record! { "name": "=1+1, \"x\"", "change": -1 }];
-        assert_eq!(csv_lines(&records, true).unwrap(), "name,change\n\"'=1+1, \"\"x\"\"\",-1\n");
+        let records = [record! { "name": " =1+1, \"x\"", "change": -1 }];
+        assert_eq!(csv_lines(&records, true).unwrap(), "name,change\n\"' =1+1, \"\"x\"\"\",-1\n");
     }
 }

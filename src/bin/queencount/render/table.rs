@@ -1,5 +1,7 @@
 //! Tables for a terminal and for Markdown.
 
+use crate::input::text::pattern;
+
 /// Columns are aligned right, and one with no content is left out.
 pub struct Table {
     rows: Vec<Vec<String>>,
@@ -10,13 +12,24 @@ pub fn printable(text: &str) -> String {
     text.replace(|mark: char| mark.is_control() || matches!(mark, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
+/// A workflow's log obeys a line that starts with `::`, or that has `##[` anywhere.
+pub fn for_log(text: &str) -> String {
+    pattern!(r"(?m)^([\s\x{85}\xa0\x{2000}-\x{205f}\x{3000}]*)::")
+        .replace_all(text, r"$1\::")
+        .replace("##[", r"##\[")
+}
+
 pub fn markdown_text(text: &str) -> String {
     let escape = |mark: char| match mark {
         '<' | '>' | '&' | '@' => format!("&#{};", u32::from(mark)),
         _ if "\\`*_[]|~$!#:".contains(mark) => format!("\\{mark}"),
         _ => mark.into(),
     };
-    printable(text).chars().map(escape).collect()
+    let text = String::from_iter(printable(text).trim_start().chars().map(escape));
+    // These would start a list, a rule or a link.
+    pattern!(r"^(\d+)([.)](?: |$))|^([-+=])|(?i:(www))(\.)")
+        .replace_all(&text, r"${1}${4}\${2}$3$5")
+        .into()
 }
 
 impl Table {
@@ -37,7 +50,11 @@ impl Table {
 
     /// With some lines above it.
     pub fn text_below(&self, lines: &[String]) -> String {
-        String::from_iter(lines.iter().map(|line| printable(line) + "\n")) + "\n" + &self.text()
+        for_log(
+            &(String::from_iter(lines.iter().map(|line| printable(line) + "\n"))
+                + "\n"
+                + &self.text()),
+        )
     }
 
     pub fn markdown_below(&self, lines: &[String]) -> String {
@@ -79,5 +96,12 @@ mod tests {
     fn markup_in_a_cell_stays_text() {
         let table = Table::new(["case", "unused"], [["a|b\n<i>*c*".into(), String::new()]]);
         assert_eq!(table.markdown(), "| case |\n| ---: |\n| a\\|b &#60;i&#62;\\*c\\* |\n");
+        let lines = ["1. x", "    - x", "www.x", "1.5"].map(markdown_text);
+        assert_eq!(lines, [r"1\. x", r"\- x", r"www\.x", "1.5"]);
+    }
+
+    #[test]
+    fn a_workflow_command_stays_text() {
+        assert_eq!(for_log("a::b\n ::error::x ##[error]"), "a::b\n \\::error::x ##\\[error]");
     }
 }

@@ -48,6 +48,9 @@ pub struct Case {
     pub wall_seconds: Vec<f64>,
     pub cpu_seconds: Vec<f64>,
     pub peak_memory_bytes: u64,
+    /// The times of a fixed piece of work, between the runs. Files of 1.2.0 and before have none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reference_seconds: Vec<f64>,
     /// If other programs ran in turn, the first. All were then timed as whole processes.
     pub against: Option<Against>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -1,8 +1,9 @@
 //! Timings and comparisons, in each output format.
 
 use super::case::{Case, Problem, Settings};
-use super::statistics::{Estimate, Ratio, Verdict, median};
-use crate::render::records::{Record, csv_lines, json_line, record};
+use super::comparison::Comparison;
+use super::statistics::{Estimate, median};
+use crate::render::records::{Record, csv_lines, for_json_log, json_line, record};
 use crate::render::table::Table;
 use crate::render::units;
 use anyhow::Result;
@@ -34,26 +35,6 @@ pub struct Row<'a> {
 impl Row<'_> {
     pub fn name(&self) -> String {
         self.case.name() + &self.rival.map_or(String::new(), |rival| format!(" against {rival}"))
-    }
-}
-
-pub struct Comparison {
-    /// The other side's samples.
-    pub baseline: Vec<f64>,
-    pub ratio: Estimate,
-    pub ratio_of_means: f64,
-    pub verdict: Verdict,
-}
-
-impl Comparison {
-    pub fn new(baseline: &[f64], ratio: Ratio, margin: f64) -> Self {
-        let verdict = Verdict::of(&ratio, margin);
-        Self {
-            baseline: baseline.into(),
-            ratio: ratio.usual,
-            ratio_of_means: ratio.means.value,
-            verdict,
-        }
     }
 }
 
@@ -240,7 +221,7 @@ pub fn export(
                     rivals[0].benchmark_entry(name, &heading.join("\n"))
                 })
                 .collect();
-            serde_json::to_string_pretty(&entries)? + "\n"
+            for_json_log(serde_json::to_string_pretty(&entries)? + "\n")
         }
     })
 }

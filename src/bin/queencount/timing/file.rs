@@ -160,7 +160,11 @@ impl Timings {
         );
         for case in &timings.cases {
             let is_sound = !case.wall_seconds.is_empty()
-                && case.wall_seconds.iter().all(|time| (1e-12..1e12).contains(time));
+                && case
+                    .wall_seconds
+                    .iter()
+                    .chain(&case.reference_seconds)
+                    .all(|time| (1e-12..1e12).contains(time));
             ensure!(
                 is_sound,
                 "the case for n = {} needs samples, all above zero: save it again",
@@ -176,9 +180,10 @@ mod tests {
     use super::*;
     use crate::timing::statistics::unpaired_ratio;
 
-    const FIXTURES: [&str; 2] = [
+    const FIXTURES: [&str; 3] = [
         include_str!("../../../../tests/fixtures/timings-v1.json"),
         include_str!("../../../../tests/fixtures/timings-v2.json"),
+        include_str!("../../../../tests/fixtures/timings-reference-v2.json"),
     ];
 
     #[test]

@@ -1,11 +1,12 @@
 //! Each case of several timing files over time, and the steps in it.
 
 use super::case::Case;
-use super::export::{Comparison, Format};
+use super::comparison::Comparison;
+use super::export::Format;
 use super::file::Timings;
 use super::pairing::pair;
 use super::plots::point;
-use super::statistics::{ERROR_RATE, Estimate, Verdict, median, unpaired_ratio};
+use super::statistics::{ERROR_RATE, Estimate, Verdict, median};
 use crate::render::plot::{Across, Plot, Point, Scale};
 use crate::render::records::{Record, csv_lines, json_line, record};
 use crate::render::{table::Table, units};
@@ -46,8 +47,7 @@ impl<'a> History<'a> {
             let pairing = pair(latest.iter().copied(), &timings.cases);
             let error_rate = ERROR_RATE / ((files.len() - 1) * pairing.pairs.len()).max(1) as f64;
             for [before, case] in pairing.pairs {
-                let ratio = unpaired_ratio(&case.wall_seconds, &before.wall_seconds, error_rate);
-                let change = Some(Comparison::new(&before.wall_seconds, ratio, margin));
+                let change = Some(Comparison::of_saved(before, case, error_rate, margin));
                 let line = latest.iter().position(|&other| std::ptr::eq(other, before));
                 lines[line.expect("it came from there")].push(Entry { file, case, change });
             }

@@ -4,18 +4,22 @@
 
 use super::Program;
 use super::case::{Against, Case, Problem, Settings};
-use super::export::Comparison;
+use super::comparison::Comparison;
 use super::process::{self, Run};
-use super::statistics::{Verdict, look_share, paired_ratio};
+use super::reference;
+use super::schedule::Schedule;
+use super::statistics::paired_ratio;
 use crate::failure::fail_check;
 use anyhow::{Context, Result, ensure};
 use queencount::{Board, Device, Square};
 use serde::Deserialize;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 /// More runs of a case alone than this tell nothing new.
 const MAX_RUNS: usize = 1000;
+/// The reference is timed for this share of a case's time, and at least so often.
+const REFERENCE_SHARE: f64 = 0.2;
+const MIN_REFERENCES: usize = 5;
 
 /// What `count --format json` prints.
 #[derive(Deserialize)]
@@ -29,13 +33,15 @@ struct Printed {
 /// A case that is being timed.
 pub struct Bench {
     pub case: Case,
-    own: Command,
+    /// The command that makes this program count it.
+    own: Vec<String>,
     /// A tiny count uses one thread, however many it is given.
     is_parallel: bool,
     /// The program that is timed in this one's place.
     subject: Option<Program>,
     /// For any other program. Without one it follows from the first run.
     timeout: Option<Duration>,
+    has_reference: bool,
 }
 
 /// How long a case is timed.
@@ -50,8 +56,7 @@ pub struct Duel<'a> {
     pub rivals: &'a [Program],
     pub margin: f64,
     pub error_rate: f64,
-    /// So many are timed whatever the budget.
-    pub min_rounds: usize,
+    pub is_gate: bool,
 }
 
 /// Flags need no temporary file, which a kill would leave behind.
@@ -76,9 +81,8 @@ impl Bench {
         device: &Device,
         is_parallel: bool,
     ) -> Result<Self> {
-        let mut own =
-            Command::new(std::env::current_exe().context("cannot find this program's own file")?);
-        own.args(["count", &problem.n.to_string(), "--format", "json"]);
+        let mut own = vec![process::this_program()?];
+        own.extend(["count", &problem.n.to_string(), "--format", "json"].map(String::from));
         // Beside a subject it counts only once, in its fastest way.
         if let Settings {
             engine: Some(engine),
@@ -88,11 +92,15 @@ impl Bench {
             ..
         } = &settings
         {
-            own.args(["--engine", engine, "--kernel", kernel, "--threads", &threads.to_string()]);
+            own.extend([
+                format!("--engine={engine}"),
+                format!("--kernel={kernel}"),
+                format!("--threads={threads}"),
+            ]);
         }
-        own.args(problem.distinct.then_some("--distinct"))
-            .args((!settings.symmetry).then_some("--no-symmetry"));
-        own.args(board_flags(board)).arg(format!("--device={device}"));
+        own.extend(problem.distinct.then(|| "--distinct".into()));
+        own.extend((!settings.symmetry).then(|| "--no-symmetry".into()));
+        own.extend(board_flags(board).into_iter().chain([format!("--device={device}")]));
         let case = Case {
             problem,
             settings,
@@ -100,14 +108,20 @@ impl Bench {
             wall_seconds: Vec::new(),
             cpu_seconds: Vec::new(),
             peak_memory_bytes: 0,
+            reference_seconds: Vec::new(),
             against: None,
             also_against: Vec::new(),
         };
-        Ok(Self { case, own, is_parallel, subject: None, timeout: None })
+        Ok(Self { case, own, is_parallel, subject: None, timeout: None, has_reference: false })
     }
 
     pub fn timeout(self, timeout: Option<Duration>) -> Self {
         Self { timeout, ..self }
+    }
+
+    /// Whether to time the reference too, for a comparison with another day's run.
+    pub fn reference(self, has_reference: bool) -> Self {
+        Self { has_reference, ..self }
     }
 
     /// Times this program, whose answer must be the published term, or else our own count.
@@ -119,8 +133,8 @@ impl Bench {
         Ok(Self { subject: Some(subject), ..self })
     }
 
-    fn count(&mut self) -> Result<(Run, Printed)> {
-        let run = process::run(&mut self.own, "this program", None)?;
+    fn count(&self) -> Result<(Run, Printed)> {
+        let run = process::run(&self.own, "this program", None)?;
         let printed = serde_json::from_str(&run.stdout);
         Ok((run, printed.context("this program's output was unreadable")?))
     }
@@ -143,7 +157,21 @@ impl Bench {
         case.wall_seconds.push(run.wall_seconds.max(1e-9));
         case.cpu_seconds.push(run.cpu_seconds);
         case.peak_memory_bytes = case.peak_memory_bytes.max(run.peak_memory_bytes);
+        let due = REFERENCE_SHARE * case.wall_seconds.iter().sum::<f64>();
+        if case.reference_seconds.iter().sum::<f64>() < due {
+            self.time_reference();
+        }
         Ok(())
+    }
+
+    fn time_reference(&mut self) {
+        let threads = self.case.settings.threads.filter(|_| self.is_parallel).unwrap_or(1);
+        self.case.reference_seconds.extend(self.has_reference.then(|| reference::seconds(threads)));
+    }
+
+    /// Makes up for the references that a short run had no time for.
+    fn finish(&mut self) {
+        (self.case.reference_seconds.len()..MIN_REFERENCES).for_each(|_| self.time_reference());
     }
 
     fn own_run(&mut self, whole_process: bool) -> Result<Run> {
@@ -179,7 +207,7 @@ impl Bench {
     }
 
     /// Times it and each rival once a round, in an order that turns back each round, until the
-    /// verdicts are clear or the effort is spent. `tell` hears what each rival's answer was.
+    /// schedule stops it. `tell` hears what each rival's answer was.
     pub fn duel(
         &mut self,
         duel: &Duel,
@@ -194,7 +222,8 @@ impl Bench {
         self.forget_warm_up();
         let mut theirs = vec![Vec::new(); duel.rivals.len()];
         let mut turns = Vec::from_iter([None].into_iter().chain((0..duel.rivals.len()).map(Some)));
-        let mut rounds = 0;
+        let exactly = if let Effort::Runs(runs) = effort { Some(runs) } else { None };
+        let (mut schedule, mut rounds) = (Schedule::new(exactly, duel.is_gate), 0);
         let comparisons = loop {
             let round_start = Instant::now();
             for &turn in &turns {
@@ -207,21 +236,15 @@ impl Bench {
             }
             turns.reverse();
             rounds += 1;
-            let is_last = match effort {
-                Effort::Runs(runs) => rounds == runs,
-                Effort::Budget(budget) => {
-                    rounds >= duel.min_rounds && start.elapsed() + round_start.elapsed() > budget
-                }
-            };
-            let share = look_share(rounds, is_last)
-                .filter(|_| is_last || matches!(effort, Effort::Budget(_)));
-            let Some(share) = share else { continue };
+            let next_end = start.elapsed() + round_start.elapsed();
+            let is_spent = matches!(effort, Effort::Budget(budget) if next_end > budget);
+            let Some(share) = schedule.look(rounds, is_spent) else { continue };
             let compare = |theirs: &Vec<f64>| {
                 let ratio = paired_ratio(&self.case.wall_seconds, theirs, share * duel.error_rate);
                 Comparison::new(theirs, ratio, duel.margin)
             };
             let comparisons = Vec::from_iter(theirs.iter().map(compare));
-            if is_last || comparisons.iter().all(|each| each.verdict != Verdict::Inconclusive) {
+            if schedule.stops(&comparisons) {
                 break comparisons;
             }
         };
@@ -232,6 +255,7 @@ impl Bench {
         });
         self.case.against = against.next();
         self.case.also_against = against.collect();
+        self.finish();
         Ok(comparisons)
     }
 }
@@ -258,5 +282,6 @@ pub fn repeat(benches: &mut [Bench], effort: Effort, tell: &dyn Fn(String)) -> R
         .iter_mut()
         .filter(|bench| bench.case.wall_seconds.len() > 1)
         .for_each(Bench::forget_warm_up);
+    benches.iter_mut().for_each(Bench::finish);
     Ok(())
 }

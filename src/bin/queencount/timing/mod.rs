@@ -1,7 +1,8 @@
 //! Timing whole processes, comparing timings, scoring a machine, and estimating a long count.
 
-mod answer;
+pub mod answer;
 pub mod case;
+pub mod comparison;
 pub mod estimate;
 pub mod export;
 pub mod file;
@@ -10,8 +11,10 @@ pub mod load;
 pub mod measure;
 pub mod pairing;
 pub mod plots;
-mod process;
+pub mod process;
 mod program;
+mod reference;
+mod schedule;
 pub mod score;
 pub mod statistics;
 

@@ -117,24 +117,6 @@ impl Trimmed {
     }
 }
 
-/// The share of the error rate that is kept for the end of the budget, where it helps most.
-const LAST_LOOK: f64 = 0.6;
-
-/// The rounds after which an early verdict is sought: 8, 12, 18, 27 and so on.
-fn looks() -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(8), |rounds: &usize| rounds.checked_add(rounds / 2))
-}
-
-/// The share of the error rate that a look after this many rounds may spend, if one is due.
-///
-/// Look j has 1/(j(j + 1)) of what the last look leaves. All the shares sum to 1, so the sampling
-/// may stop whenever the verdict is clear.
-pub fn look_share(rounds: usize, is_last: bool) -> Option<f64> {
-    let early = looks().take_while(|&look| look <= rounds).position(|look| look == rounds);
-    let share = |earlier: usize| (1.0 - LAST_LOOK) / ((earlier + 1) * (earlier + 2)) as f64;
-    if is_last { Some(LAST_LOOK) } else { early.map(share) }
-}
-
 /// One side's times over another's.
 #[derive(Clone, Copy, Debug)]
 pub struct Ratio {
@@ -231,33 +213,6 @@ mod tests {
                 * if random.u8(..10) == 0 { 1.0 + random.f64() } else { 1.0 }
         };
         (0..count).map(|_| time()).collect()
-    }
-
-    fn slower_in(trials: usize, true_ratio: f64) -> usize {
-        let mut random = Rng::with_seed(1);
-        let mut verdict = || {
-            let (ours, theirs) =
-                (noisy(&mut random, true_ratio, 200), noisy(&mut random, 1.0, 200));
-            let at = |rounds: usize| {
-                let error_rate = ERROR_RATE * look_share(rounds, rounds == 200)?;
-                Some(Verdict::of(
-                    &paired_ratio(&ours[..rounds], &theirs[..rounds], error_rate),
-                    5.0,
-                ))
-            };
-            (1..=200).filter_map(at).find(|&verdict| verdict != Verdict::Inconclusive)
-        };
-        (0..trials).filter(|_| verdict() == Some(Verdict::Slower)).count()
-    }
-
-    #[test]
-    fn looking_again_and_again_keeps_the_error_rate() {
-        assert!(slower_in(200, 1.0) <= 1);
-        // At the margin itself 25 are due.
-        assert!(slower_in(1000, 1.05) <= 40);
-        assert!(slower_in(200, 1.10) >= 190);
-        let early: f64 = (1..100_000).filter_map(|rounds| look_share(rounds, false)).sum();
-        assert!(early + LAST_LOOK < 1.0);
     }
 
     #[test]

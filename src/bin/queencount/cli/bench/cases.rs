@@ -7,7 +7,7 @@ use crate::timing::Program;
 use crate::timing::case::{Problem, Settings, Subject};
 use crate::timing::measure::Bench;
 use anyhow::{Result, ensure};
-use queencount::{Board, Counter, Device, Engine, Job, Rules};
+use queencount::{Board, Counter, Device, Engine, Rules};
 
 const MAX_CASES: usize = 1000;
 
@@ -56,7 +56,7 @@ impl Args {
                 .flat_map(|it| self.kernel.iter().map(move |&kernel| (it, kernel)));
             for (on, kernel) in ways {
                 let counter = Counter::new().engine(*engine).kernel(kernel).device(on.clone());
-                let job = Job::new(&counter.distinct(self.distinct), board)?;
+                let job = counter.distinct(self.distinct).whole_job(board)?;
                 let names = queencount::DeviceInfo::names(job.devices());
                 for &threads in &threads {
                     let applies = |word: &str| subject.is_none() || self.is_taken(word);
@@ -81,7 +81,8 @@ impl Args {
                     }
                     let bench =
                         Bench::new(board, problem.clone(), settings, on, job.is_parallel())?
-                            .timeout(self.timeout);
+                            .timeout(self.timeout)
+                            .reference(self.save.is_some());
                     benches.push(match subject {
                         Some(it) => {
                             bench.subject(it.clone(), published::of_board(board, self.distinct))?

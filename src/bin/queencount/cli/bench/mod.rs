@@ -11,8 +11,10 @@ use crate::failure::fail_check;
 use crate::files;
 use crate::render::table::printable;
 use crate::timing::Program;
+use crate::timing::answer::{Pattern, SKIP};
 use crate::timing::case::Case;
-use crate::timing::export::{Comparison, Row};
+use crate::timing::comparison::Comparison;
+use crate::timing::export::Row;
 use crate::timing::file::{Environment, Timings, commit};
 use crate::timing::measure::{Bench, Duel, Effort, repeat};
 use crate::timing::plots;
@@ -58,7 +60,7 @@ pub struct Args {
     /// Use no symmetry to save work
     #[arg(long)]
     no_symmetry: bool,
-    /// The time for each case; a slow one runs once, or 8 times for --fail-if-slower [default: 2s, or 30s with --against, or 60s in all for --score]
+    /// The time for each case; a slow one runs once; an open --fail-if-slower goes on for up to 5 times as long [default: 2s, or 30s with --against, or 60s in all for --score]
     #[arg(long, value_name = "TIME", value_parser = sizes::duration)]
     budget: Option<Duration>,
     /// Time each case exactly this often, after a warm-up
@@ -83,8 +85,15 @@ pub struct Args {
     /// A name for each --against, in the same order
     #[arg(long, requires = "against")]
     name: Vec<String>,
-    /// Another program's count is the first number after this text [default: found by its label]
-    #[arg(long, value_name = "TEXT", requires = "other")]
+    #[arg(long, value_name = "PATTERN", value_parser = answer_pattern, requires = "other")]
+    #[arg(conflicts_with = "answer_after", allow_hyphen_values = true)]
+    #[arg(
+        help = "Where another program prints its count, such as '{n\x1b[0m},{count},'; {*} is any text, \
+                  \\n a line break, and {start} and {end} the output's ends [default: found by its label]"
+    )]
+    answer: Vec<Place>,
+    /// Another program's count is the first number after this text
+    #[arg(long, value_name = "TEXT", value_parser = short, requires = "other")]
     answer_after: Vec<String>,
     /// End another program after this time [default: 100 times the case's first run, and at least 60s]
     #[arg(long, value_name = "TIME", value_parser = sizes::duration, requires = "other")]
@@ -117,6 +126,22 @@ const NOT_FOR_A_SCORE: [&str; 18] = [
 ];
 const MAX_RUNS: usize = 1_000_000;
 
+fn short(text: &str) -> Result<String, &'static str> {
+    let mend = "it may have up to 1000 bytes: give only the text beside the count";
+    (text.len() <= 1000).then(|| text.into()).ok_or(mend)
+}
+
+/// Where a count stands, unless the labels are to tell.
+type Place = Option<Pattern>;
+
+fn answer_pattern(text: &str) -> Result<Place, &'static str> {
+    match Vec::from_iter(short(text)?.split("{count}"))[..] {
+        [""] => Ok(None),
+        [before, after] => Ok(Some([before.into(), after.into()])),
+        _ => Err("write {count} once, where the count stands, such as 'solutions: {count}'"),
+    }
+}
+
 impl Args {
     pub fn run(self) -> Result<()> {
         if self.score {
@@ -137,12 +162,12 @@ impl Args {
         if is_debug {
             note(DEBUG_WARNING);
         }
-        let mut comparisons =
-            watching_the_load(|| self.measure(&mut benches, &rivals))?.into_iter();
+        let measured = watching_the_load(|| self.measure(&mut benches, &rivals));
+        let mut comparisons = self.output.in_summary(measured)?.into_iter();
         let label = self.save.as_ref().and_then(|_| self.label.clone().or_else(commit));
         let cases = benches.into_iter().map(|bench| bench.case).collect();
         let timings = Timings::new(environment, label, cases);
-        check_agreement(&timings.cases)?;
+        self.output.in_summary(check_agreement(&timings.cases))?;
         if let Some(path) = &self.save {
             timings.save(path)?;
         }
@@ -179,8 +204,8 @@ impl Args {
             "there are more names than rivals: give one --name for each --against"
         );
         ensure!(
-            [0, 1, self.subject.iter().len() + rivals].contains(&self.answer_after.len()),
-            "give --answer-after once for all programs, or once for each, the subject first; '' finds the count by its label"
+            [0, 1, self.subject.iter().len() + rivals].contains(&self.places().len()),
+            "give --answer or --answer-after once for all programs, or once for each, the subject first; '' finds the count by its label"
         );
         if self.subject.is_some() {
             ensure!(
@@ -236,9 +261,17 @@ impl Args {
         }
     }
 
+    /// Where the programs' counts stand, by whichever flag says so.
+    fn places(&self) -> Vec<Place> {
+        let after =
+            |text: &String| (!text.is_empty()).then(|| [text.clone() + SKIP, String::new()]);
+        self.answer.iter().cloned().chain(self.answer_after.iter().map(after)).collect()
+    }
+
     /// Any subject, and then the rivals.
     fn programs(&self) -> Vec<Program> {
         let mut programs = Vec::from_iter(self.subject.iter().chain(&self.against).cloned());
+        let places = self.places();
         let mut names = self
             .subject
             .iter()
@@ -246,8 +279,7 @@ impl Args {
             .chain(self.name.iter().map(Some));
         for (place, program) in programs.iter_mut().enumerate() {
             program.name = names.next().flatten().cloned();
-            let label = self.answer_after.get(place).or(self.answer_after.first());
-            program.answer_after = label.filter(|label| !label.is_empty()).cloned();
+            program.answer = places.get(place).or(places.first()).cloned().flatten();
         }
         programs
     }
@@ -273,8 +305,7 @@ impl Args {
             rivals,
             margin: self.output.margin(),
             error_rate: ERROR_RATE / (benches.len() * rivals.len()) as f64,
-            // Else the worst slowdowns would spend the budget before they could be judged.
-            min_rounds: if self.output.fail_if_slower.is_some() { 8 } else { 2 },
+            is_gate: self.output.fail_if_slower.is_some(),
         };
         for bench in benches {
             spinner.set_message(format!("timing {}", bench.case.name()));
