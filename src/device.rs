@@ -9,6 +9,8 @@ use std::{fmt, str::FromStr};
 const INSTALL: &str = "install your GPU's OpenCL driver, such as nvidia-opencl-icd, rocm-opencl-icd or intel-opencl-icd";
 
 /// The OpenCL devices. Without a driver there are none.
+/// # Errors
+/// If a driver fails, or the build has no GPU support.
 pub fn devices() -> Result<Vec<DeviceInfo>, Error> {
     // Short of about 400 MB, a driver's compiler hangs, aborts or seems to be missing.
     #[cfg(feature = "ledger")]
@@ -54,6 +56,8 @@ impl Device {
     }
 
     /// Its OpenCL devices, without opening them.
+    /// # Errors
+    /// If one is missing, or its driver fails.
     pub fn list(&self) -> Result<Vec<DeviceInfo>, Error> {
         let refuse = |message: String| Err(Error::Device { message });
         let all = if self.is_cpu() { Vec::new() } else { devices()? };

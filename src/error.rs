@@ -2,7 +2,7 @@
 
 use crate::kernel::Kernel;
 use crate::square::Square;
-use std::fmt::Display;
+use std::{fmt::Display, io, ops::Deref, sync::Arc};
 
 /// Why a request was refused or did not finish.
 ///
@@ -119,6 +119,10 @@ pub enum Error {
     Ledger {
         /// The file, the cause and the mend.
         message: String,
+        /// The file, where it is known.
+        path: Option<std::path::PathBuf>,
+        /// What the system said, if it refused. That is also the error's `source()`.
+        source: Option<IoError>,
     },
     /// A ledger's record of a chunk contradicts another, or a proof.
     #[error("{message}")]
@@ -131,6 +135,26 @@ pub enum Error {
     #[error("the count was cancelled")]
     Cancelled,
 }
+
+/// An [`io::Error`], which it dereferences to. It can be cloned, and is compared by its kind.
+#[derive(Clone, Debug)]
+pub struct IoError(pub(crate) Arc<io::Error>);
+
+impl Deref for IoError {
+    type Target = io::Error;
+
+    fn deref(&self) -> &io::Error {
+        &self.0
+    }
+}
+
+impl PartialEq for IoError {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind() == other.kind()
+    }
+}
+
+impl Eq for IoError {}
 
 pub(crate) fn unsupported<T>(message: impl Into<String>) -> Result<T, Error> {
     Err(Error::Unsupported { message: message.into() })

@@ -31,6 +31,9 @@ mod count;
 mod device;
 mod error;
 mod explore;
+#[cfg(feature = "ledger")]
+pub mod files;
+mod frozen;
 mod kernel;
 #[cfg(feature = "ledger")]
 pub mod ledger;
@@ -51,11 +54,12 @@ pub use board::{Board, Solution};
 pub use count::symmetric_solutions;
 pub use count::{Count, Counter, Engine, Finished, Job, Sample, Scheme, Subtotal};
 pub use device::{Device, devices};
-pub use error::Error;
+pub use error::{Error, IoError};
 pub use explore::{
     Approximation, Effort, SquareCounts, approximate, random_solutions, solutions_from,
 };
 pub use explore::{Solutions, solutions, solve, solve_from_seed, solve_with};
+pub use frozen::Random;
 pub use kernel::Kernel;
 pub use rules::Rules;
 pub use split::gpu::DeviceInfo;

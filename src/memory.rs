@@ -97,6 +97,8 @@ pub fn available() -> u64 {
 /// assert_eq!(memory::threads_that_fit(1, job.memory_per_thread(), 0)?, (1, None));
 /// # Ok::<(), queencount::Error>(())
 /// ```
+/// # Errors
+/// If not even one thread fits.
 pub fn threads_that_fit(
     wanted: usize,
     each: u64,
@@ -134,7 +136,7 @@ pub fn threads_that_fit(
 /// The bytes that a sample of so many solutions of this size needs, besides its count.
 /// One that is past the limit needs none, since it is refused for that.
 pub fn for_sample(size: usize, amount: usize) -> u64 {
-    let amount = if amount <= crate::explore::random::MAX_DRAWS { amount } else { 0 };
+    let amount = if amount <= crate::board::MAX_DRAWS { amount } else { 0 };
     (amount as u64).saturating_mul(200 + 4 * size as u64)
 }
 

@@ -1,7 +1,7 @@
 //! Python's arguments as the library's types, and its errors as Python's.
 
 use pyo3::exceptions::{
-    PyMemoryError, PyOverflowError, PyRuntimeError, PyRuntimeWarning, PyValueError,
+    PyMemoryError, PyOSError, PyOverflowError, PyRuntimeError, PyRuntimeWarning, PyValueError,
 };
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -23,6 +23,11 @@ pub fn refusal(error: Error) -> PyErr {
         }
         Error::DeviceMiscounted { .. } | Error::WrongRecord { .. } => {
             PyRuntimeError::new_err(error.to_string())
+        }
+        Error::Ledger { source: Some(cause), path, .. } => {
+            let text = cause.to_string();
+            let text = text.split(" (os error").next().unwrap_or_default().to_owned();
+            PyOSError::new_err((cause.raw_os_error(), text, path.map(|it| it.into_os_string())))
         }
         _ => PyValueError::new_err(error.to_string()),
     }

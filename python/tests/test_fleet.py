@@ -122,3 +122,10 @@ def test_a_dask_cluster_loses_a_worker_gains_one_and_outlives_its_driver(tmp_pat
         assert int(total) == count(14, block=["a1"])
         assert records(path)[: len(kept)] == kept
         assert sorted(int(chunk) for chunk, _ in records(path)) == list(range(13))
+
+
+def test_a_ledger_that_cannot_be_opened_raises_an_os_error(tmp_path):
+    path = tmp_path / "missing" / "ledger"
+    with pytest.raises(FileNotFoundError) as raised:
+        count(8, ledger=path)
+    assert raised.value.filename == str(path)

@@ -1,21 +1,21 @@
 //! A random search whose result is, on average, exactly the number of solutions.
 //!
-//! It takes a crowd of partial boards down the tree, a queen at a time. Each child joins the next
-//! crowd by a known chance, and its weight is divided by that. So the guesses that set the chances
-//! can only change the variance. `docs/algorithm.md` has more.
+//! It takes a population of partial boards down the tree, a queen at a time. Each child joins the next
+//! population by a known chance, and its weight is divided by that. So the guesses that set the chances
+//! can only change the variance. This is Knuth's estimator, with resampling.
 
-use super::scaling::{Diagonals, Scaling};
-use crate::Kernel;
+use super::frozen::scaling::{Diagonals, Scaling};
 use crate::bits::{bits, low_bits};
 use crate::board::Residue;
 use crate::rules::{Rule, with_rule};
 use crate::simd::{Simd, Task, hot_loop};
 use crate::work::Pool;
+use crate::{Kernel, Random};
 use std::array::from_fn;
 
-/// The boards in a crowd with 10 queens to place. Earlier ones cost more and vary less, so fewer are kept.
-const CROWD: f64 = 500.0;
-/// A chance is a whole number of parts in this many, and at least one, so no guess rules out a child.
+/// The boards in a population with 10 queens to place. Earlier ones cost more and vary less, so fewer are kept.
+const POPULATION: f64 = 500.0;
+/// A chance is a whole number over this, and at least one, so no guess rules out a child.
 const SURE: i64 = 1 << 20;
 /// The units in 1, for logarithms that are summed as whole numbers.
 const UNITS: f32 = 256.0;
@@ -34,10 +34,10 @@ pub(crate) struct Prober {
     /// By line: central ones win ties.
     ties: [u32; 64],
     /// Fresh pages are slow.
-    crowds: Pool<[Crowd; 2]>,
+    populations: Pool<[Population; 2]>,
 }
 
-/// A partial board. Its lines lie in its crowd's list.
+/// A partial board. Its lines lie in its population's list.
 #[derive(Clone, Copy)]
 struct Member {
     /// How many boards it stands for.
@@ -50,7 +50,7 @@ struct Member {
 }
 
 #[derive(Default)]
-struct Crowd {
+struct Population {
     members: Vec<Member>,
     lines: Vec<u64>,
 }
@@ -92,15 +92,15 @@ impl Prober {
             free: [residue.columns, residue.rows],
             spared: (0..size).map(|across| from_fn(|place| spared(across, place as u32))).collect(),
             pull,
-            crowds: Pool::new(),
+            populations: Pool::new(),
             tallies: from_fn(|open| (((open as f32).log2() * UNITS) as u64) << 16 | open as u64),
             ties: from_fn(|line| (2 * line as u32 + 1).abs_diff(size) << 8 | line as u32),
         }
     }
 
     pub fn probe(&self, seed: u64) -> Probed {
-        let probe = |crowds: &mut _| Kernel::Auto.dispatch(Probe(self, seed, crowds));
-        self.crowds.lend(Default::default, probe).expect("some kernel always runs")
+        let probe = |populations: &mut _| Kernel::Auto.dispatch(Probe(self, seed, populations));
+        self.populations.lend(Default::default, probe).expect("some kernel always runs")
     }
 
     /// Writes the lines that are left after a queen, and returns the board, unless one has no square.
@@ -137,22 +137,24 @@ impl Prober {
         })
     }
 
-    /// Gives the crowd one more queen, of the `left` that it lacks. Returns whether every child was kept.
+    /// Gives the population one more queen, of the `left` that it lacks. Returns whether every child was kept.
     #[inline(always)]
     fn step(
         &self,
-        crowd: &Crowd,
+        population: &Population,
         left: usize,
-        random: &mut fastrand::Rng,
-        next: &mut Crowd,
+        random: &mut Random,
+        next: &mut Population,
     ) -> bool {
-        let Some(first) = crowd.members.first() else { return true };
+        let Some(first) = population.members.first() else { return true };
         let worth = |it: &Member| f64::from(rough_power(it.promise - first.promise)) * it.weight;
-        let wanted = CROWD * if left < 8 { 2.0 } else { (10.0 / left.max(10) as f64).powf(1.5) };
-        let per_worth = wanted * SURE as f64 / crowd.members.iter().map(worth).sum::<f64>();
+        let wanted =
+            POPULATION * if left < 8 { 2.0 } else { (10.0 / left.max(10) as f64).powf(1.5) };
+        let per_worth = wanted * SURE as f64 / population.members.iter().map(worth).sum::<f64>();
         // One draw serves all: a child is kept each time that the chances sum past a whole number.
-        let (mut owed, mut is_whole, mut chances) = (random.i64(0..SURE), true, [0; 64]);
-        for (parent, lines) in crowd.members.iter().zip(crowd.lines.chunks(2 * left)) {
+        let (mut owed, mut is_whole, mut chances) =
+            (random.below(SURE as usize) as i64, true, [0; 64]);
+        for (parent, lines) in population.members.iter().zip(population.lines.chunks(2 * left)) {
             let (axis, line) =
                 (usize::from(parent.tightest / 64 % 2), usize::from(parent.tightest % 64));
             let open =
@@ -185,14 +187,14 @@ impl Prober {
     }
 }
 
-struct Probe<'a>(&'a Prober, u64, &'a mut [Crowd; 2]);
+struct Probe<'a>(&'a Prober, u64, &'a mut [Population; 2]);
 
 impl Task for Probe<'_> {
     type Output = Probed;
 
     /// It takes no vectors, only the instructions for bits that come with them.
     fn run<S: Simd>(self, simd: S) -> Probed {
-        let Self(prober, seed, [crowd, next]) = self;
+        let Self(prober, seed, [population, next]) = self;
         let lines = bits(prober.free[0]).zip(&prober.lines);
         let tightest = lines.map(|(line, open)| (open.count_ones(), prober.ties[line])).min();
         let root = Member {
@@ -201,18 +203,18 @@ impl Task for Probe<'_> {
             tightest: tightest.map_or(0, |it| it.1 as u8),
             free: prober.free,
         };
-        crowd.members.splice(.., [root]);
-        crowd
+        population.members.splice(.., [root]);
+        population
             .lines
-            .splice(..prober.lines.len().min(crowd.lines.len()), prober.lines.iter().copied());
-        let (mut random, mut is_whole) = (fastrand::Rng::with_seed(seed), true);
+            .splice(..prober.lines.len().min(population.lines.len()), prober.lines.iter().copied());
+        let (mut random, mut is_whole) = (Random::new(seed), true);
         hot_loop!(probe_the_tree, simd, {
             for left in (1..=prober.lines.len() / 2).rev() {
                 next.members.clear();
-                is_whole &= prober.step(crowd, left, &mut random, next);
-                std::mem::swap(crowd, next);
+                is_whole &= prober.step(population, left, &mut random, next);
+                std::mem::swap(population, next);
             }
-            Probed { solutions: crowd.members.iter().map(|it| it.weight).sum(), is_whole }
+            Probed { solutions: population.members.iter().map(|it| it.weight).sum(), is_whole }
         })
     }
 }

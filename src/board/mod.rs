@@ -1,6 +1,5 @@
 //! Boards, squares and solutions. Each is valid once built.
 
-mod local_search;
 mod residue;
 mod solution;
 mod text;
@@ -10,6 +9,9 @@ pub use solution::Solution;
 
 use crate::error::{Error, check_size};
 use crate::{Rules, Square};
+
+/// The most solutions in one random sample.
+pub(crate) const MAX_DRAWS: usize = 10_000_000;
 
 /// A square board with placed queens and blocked squares. No two placed queens attack.
 ///
@@ -39,11 +41,15 @@ impl Board {
     pub const MAX_SIZE: usize = 64;
 
     /// An empty board of up to 64 columns.
+    /// # Errors
+    /// If it is larger.
     pub fn new(size: usize) -> Result<Self, Error> {
         Self::with_rules(size, Rules::Queens)
     }
 
     /// An empty board for other pieces. Whatever counts, lists or solves it follows its rules.
+    /// # Errors
+    /// If it has more than 64 columns.
     pub fn with_rules(size: usize, rules: Rules) -> Result<Self, Error> {
         check_size(size, Self::MAX_SIZE, "a board")?;
         Ok(Self { blocked: vec![0; size], queens: vec![None; size], rules })
@@ -74,7 +80,9 @@ impl Board {
         self.check(square).is_ok() && self.blocked[square.column] >> square.row & 1 == 1
     }
 
-    /// Places a queen, unless the square is off the board, blocked or attacked.
+    /// Places a queen.
+    /// # Errors
+    /// If the square is off the board, blocked or attacked.
     pub fn place(&mut self, square: Square) -> Result<(), Error> {
         self.check(square)?;
         if self.is_blocked(square) {
@@ -90,6 +98,8 @@ impl Board {
     }
 
     /// Forbids a queen on the square. Attacks still pass through it.
+    /// # Errors
+    /// If the square is off the board, or has a queen.
     pub fn block(&mut self, square: Square) -> Result<(), Error> {
         self.check(square)?;
         if self.queens[square.column] == Some(square.row) {

@@ -1,7 +1,7 @@
 //! Whole solutions: checking one, constructing one, and canonical forms.
 
-use super::local_search;
 use crate::error::{Error, check_size};
+use crate::frozen::local_search;
 use crate::{Rules, Square};
 use std::fmt;
 
@@ -23,11 +23,15 @@ impl Solution {
     pub const MAX_SIZE: usize = 10_000_000;
 
     /// Checks the row of each column's queen, in linear time, for n up to 10⁷.
+    /// # Errors
+    /// If there are more, a row is off the board, or two queens attack each other.
     pub fn new(rows: Vec<u32>) -> Result<Self, Error> {
         Self::with_rules(rows, Rules::Queens)
     }
 
     /// Checks the rows under other rules.
+    /// # Errors
+    /// As [`Self::new`].
     pub fn with_rules(rows: Vec<u32>, rules: Rules) -> Result<Self, Error> {
         let size = rows.len();
         check_size(size, Self::MAX_SIZE, "a solution")?;
@@ -59,6 +63,8 @@ impl Solution {
 
     /// One solution of the empty board, in linear time, for n up to 10⁷.
     /// There is none for n = 2 and 3.
+    /// # Errors
+    /// If n is larger.
     pub fn construct(size: usize) -> Result<Option<Self>, Error> {
         check_size(size, Self::MAX_SIZE, "a solution")?;
         if matches!(size, 2 | 3) {
@@ -92,6 +98,8 @@ impl Solution {
     /// assert_ne!(Solution::from_seed(1000, 1)?, Solution::from_seed(1000, 2)?);
     /// # Ok::<(), queencount::Error>(())
     /// ```
+    /// # Errors
+    /// If n is past 10⁷.
     pub fn from_seed(size: usize, seed: u64) -> Result<Option<Self>, Error> {
         check_size(size, Self::MAX_SIZE, "a solution")?;
         let rows = (!matches!(size, 2 | 3)).then(|| local_search::solve(size, seed));

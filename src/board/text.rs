@@ -78,6 +78,8 @@ impl FromStr for Board {
 
 impl Board {
     /// Reads a grid, as [`str::parse`] does for queens. A grid does not name its rules.
+    /// # Errors
+    /// If the text is no square grid of up to 64 columns, or its queens attack each other.
     pub fn from_grid(text: &str, rules: Rules) -> Result<Self, Error> {
         let refuse = |message: String| Err(Error::Parse { message });
         if text.lines().any(|line| line.trim().contains('\r')) {

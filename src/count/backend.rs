@@ -1,10 +1,11 @@
 //! The seam between what a chunk is and how a machine works it out.
 
+use super::Subtotal;
 use crate::Error;
-use crate::backtrack::{Census, Lister, Search};
+use crate::backtrack::{self, Search};
 use crate::plan::Plan;
 use crate::split::gpu::Gpus;
-use crate::split::{Cpu, HalfTurn, Split, Terms, plain};
+use crate::split::{self, Cpu, HalfTurn, Split, Terms, plain};
 use crate::work::Work;
 use std::sync::Arc;
 
@@ -35,15 +36,38 @@ pub(super) enum Backend {
 }
 
 impl Backend {
-    /// Three times a chunk's weighted solutions. Thirds keep weights such as 8/3 whole.
-    pub fn thirds(&self, plan: &AnyPlan, chunk: usize, work: Work) -> Result<u128, Error> {
-        Ok(match (plan, self.cpu()) {
+    /// With `distinct`, a scheme may also find the chunk's symmetric solutions.
+    pub fn value(
+        &self,
+        plan: &AnyPlan,
+        chunk: usize,
+        distinct: bool,
+        work: Work,
+    ) -> Result<Subtotal, Error> {
+        let kernel = self.cpu().map(|cpu| cpu.kernel);
+        let thirds = match (plan, self.cpu()) {
             (AnyPlan::Split(plan), _) => self.sum(&plan.terms(chunk), work)?,
             (AnyPlan::HalfTurn(plan), Some(cpu)) => cpu.half_turn_sum(&plan.terms(chunk), work),
             (AnyPlan::HalfTurn(plan), None) => plain::half_turn_sum(&plan.terms(chunk), work),
-            (AnyPlan::Search(plan), Some(cpu)) => 3 * plan.count(chunk, cpu.kernel, work),
-            (AnyPlan::Search(plan), None) => 3 * plan.recount(chunk, work),
-        })
+            (AnyPlan::Search(plan), _) if distinct => {
+                let [solutions, half_turn, quarter_turn] = plan.census(chunk, kernel, work);
+                return Ok(Subtotal::of_value(3 * solutions, half_turn, quarter_turn));
+            }
+            (AnyPlan::Search(plan), _) => 3 * plan.count(chunk, kernel, work),
+        };
+        Ok(Subtotal::of_value(thirds, 0, 0))
+    }
+
+    /// The bytes that each thread may need for a plan, with so many queens to place.
+    pub fn memory_per_thread(&self, plan: &AnyPlan, queens: usize) -> u64 {
+        match (plan, self) {
+            (AnyPlan::Search(_), _) => backtrack::MEMORY_PER_THREAD,
+            (AnyPlan::HalfTurn(_), _) => split::memory::for_half_turn(queens),
+            (AnyPlan::Split(_), Self::Gpu(..)) => {
+                split::memory::per_thread(queens) + Gpus::memory_per_thread(queens)
+            }
+            (AnyPlan::Split(_), _) => split::memory::per_thread(queens),
+        }
     }
 
     pub fn sum(&self, terms: &Terms, work: Work) -> Result<u128, Error> {
@@ -52,12 +76,6 @@ impl Backend {
             Self::Cpu(cpu) => cpu.sum(terms, work),
             Self::Gpu(gpus, cpu) => gpus.sum(terms, cpu, work)?,
         })
-    }
-
-    /// A chunk's solutions by symmetry, if its scheme finds the symmetric ones itself.
-    pub fn census(&self, plan: &AnyPlan, chunk: usize, work: &mut Work) -> Option<Census> {
-        let AnyPlan::Search(plan) = plan else { return None };
-        plan.census(chunk, self.cpu().map_or(Lister::Plain, |it| Lister::Batched(it.kernel)), work)
     }
 
     fn cpu(&self) -> Option<&Cpu> {

@@ -72,7 +72,7 @@ pub(super) fn scheme(counter: &Counter, residue: &Residue) -> Result<Scheme, Err
         });
     }
     let engine = (counter.engine == Engine::Auto && counter.fixed_by.is_none())
-        .then(|| best_engine(residue));
+        .then(|| best_engine(counter, residue));
     let best = usable.find(|scheme| {
         engine.is_none_or(|engine| scheme.engine() == engine)
             && (scheme.definition().is_preferred)(residue)
@@ -93,23 +93,29 @@ fn check_device(counter: &Counter, residue: &Residue) -> Result<(), Error> {
     unsupported(format!("{reason}: choose the device cpu"))
 }
 
-fn best_engine(residue: &Residue) -> Engine {
+fn best_engine(counter: &Counter, residue: &Residue) -> Engine {
+    // On an empty board of queens, frames give backtracking a head start.
+    let few = if residue.is_classic() && counter.symmetry {
+        14 - usize::from(counter.distinct)
+    } else {
+        FEW_QUEENS
+    };
     let split_is_cheaper = || {
         let by_split = split::guess_cost(residue);
         by_split < backtrack::guess_cost(residue, by_split)
     };
     let by_split = split::takes(residue)
-        && residue.queens_left() > FEW_QUEENS
+        && residue.queens_left() > few
         && (residue.is_empty_board() || split_is_cheaper());
     if by_split { Engine::Split } else { Engine::Backtrack }
 }
 
-/// How long to look for a proof that the count is 0. The split is quick on some boards that are hard
+/// How long to search for a proof that the count is 0. The split is quick on some boards that are hard
 /// to search, so it spares only a few percent of its time.
-pub(super) fn steps_to_look(scheme: Scheme, residue: &Residue) -> usize {
+pub(super) fn steps_to_search(scheme: Scheme, residue: &Residue) -> usize {
     match scheme.engine() {
         Engine::Split => (split::guess_cost(residue) / 200.0) as usize,
-        _ => backtrack::LONGEST_LOOK,
+        _ => backtrack::MOST_STEPS,
     }
 }
 

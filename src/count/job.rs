@@ -1,13 +1,14 @@
 //! A count as numbered chunks, each a set of solutions that any kernel can recount.
 
-use super::backend::{AnyPlan, Backend};
-use super::label::Label;
+use super::backend::Backend;
+use super::chunks::Chunks;
+use super::frozen::label::Label;
 use super::{Count, Counter, Engine, Scheme, Subtotal, choice};
-use crate::backtrack::{self, Census, pairing, symmetric};
+use crate::backtrack;
 use crate::board::Residue;
-use crate::split::{self, Cpu};
+use crate::split::Cpu;
 use crate::work::{Mode, Work, lock};
-use crate::{Board, Control, DeviceInfo, Error, Kernel, Turn};
+use crate::{Board, Control, DeviceInfo, Error, Kernel, Random};
 use std::fmt;
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
@@ -35,14 +36,11 @@ const TINY: usize = 10;
 /// ```
 pub struct Job {
     label: Label,
-    pub(super) plan: AnyPlan,
-    /// The chunks that a distinct count adds for the half turn.
-    half_turn: Option<AnyPlan>,
+    pub(super) chunks: Chunks,
     kernel: Kernel,
     pub(super) backend: Backend,
     pub(super) residue: Residue,
-    pub(super) distinct: bool,
-    proof_of_zero: Option<&'static str>,
+    pub(crate) proof_of_zero: Option<&'static str>,
     second_proof: OnceLock<Option<&'static str>>,
 }
 
@@ -59,19 +57,18 @@ pub struct Finished {
 }
 
 impl Job {
-    /// Cuts up the count that the counter would make. It refuses what [`Counter::count`] does.
+    /// Cuts up the count that the counter would make.
+    /// # Errors
+    /// It refuses what [`Counter::count`] does.
     pub fn new(counter: &Counter, board: &Board) -> Result<Self, Error> {
         Self::of_residue(counter, &Residue::of(board))
     }
 
     pub(crate) fn of_residue(counter: &Counter, residue: &Residue) -> Result<Self, Error> {
         let (scheme, kernel) = counter.resolve(residue)?;
-        let definition = scheme.definition();
-        let by_burnside = counter.distinct && !definition.takes_census;
         Ok(Self {
             label: Label::new(scheme, residue, counter.symmetry, counter.distinct),
-            plan: (definition.plan)(residue, counter.symmetry),
-            half_turn: by_burnside.then(|| (definition.half_turn)(residue, counter.symmetry)),
+            chunks: Chunks::new(scheme, residue, counter.symmetry, counter.distinct),
             kernel,
             backend: match counter.device.gpus()? {
                 Some(gpus) if scheme.engine() == Engine::Split => {
@@ -80,9 +77,8 @@ impl Job {
                 _ => Backend::Cpu(Cpu::new(kernel)),
             },
             residue: residue.clone(),
-            distinct: counter.distinct,
             proof_of_zero: backtrack::why_hopeless(residue, || {
-                choice::steps_to_look(scheme, residue)
+                choice::steps_to_search(scheme, residue)
             }),
             second_proof: OnceLock::new(),
         })
@@ -144,27 +140,17 @@ impl Job {
 
     /// The bytes that each thread may need. It follows from the limits that the engine enforces.
     pub fn memory_per_thread(&self) -> u64 {
-        let megabytes = match (self.engine(), self.residue.queens_left()) {
-            (Engine::Split, size) if self.scheme().definition().fixed_by.is_some() => {
-                4 + (8 << (size / 2) >> 20)
-            }
-            (Engine::Backtrack, _) => 2,
-            (_, size) => split::memory::per_thread(size).div_ceil(16_000_000).max(1) * 16,
-        };
-        // A thread that feeds a device also holds a part's links.
-        let links =
-            if self.devices().is_empty() || self.residue.queens_left() < 24 { 0 } else { 256 };
-        (megabytes + links) * 1_000_000
+        self.backend.memory_per_thread(self.chunks.own(), self.residue.queens_left())
     }
 
     /// How many chunks it has. They are numbered from 0.
     pub fn chunks(&self) -> usize {
-        // The scheme's own come first. Where Burnside's lemma gives the distinct count, one for
-        // the quarter turn and those of the half turn follow.
-        self.plan.chunks() + self.half_turn.as_ref().map_or(0, |plan| 1 + plan.chunks())
+        self.chunks.len()
     }
 
     /// Counts every chunk, as [`Counter::count_with`] does.
+    /// # Errors
+    /// If it is cancelled, or a device fails.
     pub fn count(&self, control: &Control) -> Result<Count, Error> {
         self.count_within(Work::begin(control, self.mode()))
     }
@@ -189,6 +175,8 @@ impl Job {
     }
 
     /// Counts one chunk, with every thread of the caller's rayon pool.
+    /// # Errors
+    /// If there is no such chunk, it is cancelled, or a device fails.
     pub fn count_chunk(&self, chunk: usize, control: &Control) -> Result<Subtotal, Error> {
         self.one_chunk(chunk, &self.backend, control)
     }
@@ -196,6 +184,8 @@ impl Job {
     /// Counts one chunk without the vector kernels, to audit them. That takes 10 to 100 times as
     /// long. It shares the chunk's definition with [`Self::count_chunk`], so to check that too,
     /// count the whole job by another [`Scheme`].
+    /// # Errors
+    /// If there is no such chunk, or it is cancelled.
     pub fn recount_chunk(&self, chunk: usize, control: &Control) -> Result<Subtotal, Error> {
         self.one_chunk(chunk, &Backend::Plain, control)
     }
@@ -212,6 +202,8 @@ impl Job {
     /// assert_eq!(job.sum(subtotals)?.total(), 365596);
     /// # Ok::<(), queencount::Error>(())
     /// ```
+    /// # Errors
+    /// As [`Self::count_chunk`].
     pub fn run(
         &self,
         chunks: impl IntoIterator<Item = usize>,
@@ -231,7 +223,7 @@ impl Job {
     ) -> Result<(), Error> {
         let control = work.control();
         // In a random order, the share done says how much time is left.
-        fastrand::Rng::with_seed(0).shuffle(&mut chunks);
+        Random::new(0).shuffle(&mut chunks);
         let failure = OnceLock::new();
         work.queue(chunks.len(), |place, work| {
             if failure.get().is_some() {
@@ -260,6 +252,8 @@ impl Job {
     /// assert_eq!(job.sum([]), Err(Error::MissingChunk(0)));
     /// # Ok::<(), Error>(())
     /// ```
+    /// # Errors
+    /// If a chunk has no subtotal, two that differ, or one of another job.
     pub fn sum(
         &self,
         subtotals: impl IntoIterator<Item = (usize, Subtotal)>,
@@ -285,7 +279,7 @@ impl Job {
     }
 
     pub(crate) fn finish(&self, sum: Subtotal) -> Result<Count, Error> {
-        let classes = self.distinct.then(|| sum.classes(self.residue.size)).transpose()?;
+        let classes = self.chunks.distinct.then(|| sum.classes(self.residue.size)).transpose()?;
         Ok(Count { total: sum.total()?, classes, engine: self.engine(), kernel: self.kernel })
     }
 
@@ -298,52 +292,23 @@ impl Job {
         if self.is_parallel() { Mode::Parallel } else { Mode::Serial }
     }
 
-    fn one_chunk(
-        &self,
-        chunk: usize,
-        backend: &Backend,
-        control: &Control,
-    ) -> Result<Subtotal, Error> {
+    fn one_chunk(&self, chunk: usize, on: &Backend, control: &Control) -> Result<Subtotal, Error> {
         self.check(chunk)?;
-        control.unless_cancelled(self.subtotal(
-            chunk,
-            backend,
-            Work::begin(control, self.mode()),
-        )?)
+        let work = Work::begin(control, self.mode());
+        control.unless_cancelled(self.subtotal(chunk, on, work)?)
     }
 
     pub(super) fn subtotal(
         &self,
         chunk: usize,
-        backend: &Backend,
-        mut work: Work,
+        on: &Backend,
+        work: Work,
     ) -> Result<Subtotal, Error> {
-        let zero = Subtotal { source: Some((self.label, chunk)), ..Subtotal::ZERO };
-        Ok(match (&self.half_turn, chunk.checked_sub(self.plan.chunks())) {
-            _ if self.proof_of_zero.is_some() => zero,
-            (Some(_), Some(0)) => {
-                Subtotal { quarter_turn: self.quarter_turn(backend, work), ..zero }
-            }
-            (Some(plan), Some(part)) => {
-                Subtotal { half_turn: backend.thirds(plan, part - 1, work)? / 3, ..zero }
-            }
-            _ => {
-                match self.distinct.then(|| backend.census(&self.plan, chunk, &mut work)).flatten()
-                {
-                    Some(Census { solutions, half_turn, quarter_turn }) => {
-                        Subtotal { thirds: 3 * solutions, half_turn, quarter_turn, ..zero }
-                    }
-                    None => Subtotal { thirds: backend.thirds(&self.plan, chunk, work)?, ..zero },
-                }
-            }
-        })
-    }
-
-    fn quarter_turn(&self, backend: &Backend, work: Work) -> u128 {
-        match backend {
-            Backend::Plain => symmetric::by_textbook(&self.residue, &[], Turn::Quarter, work),
-            _ => pairing::quarter_turn(self.residue.size, self.residue.rules, work),
-        }
+        let value = match self.proof_of_zero {
+            Some(_) => Subtotal::ZERO,
+            None => self.chunks.value(chunk, on, work)?,
+        };
+        Ok(Subtotal { source: Some((self.label, chunk)), ..value })
     }
 }
 

@@ -2,9 +2,12 @@
 
 mod backend;
 mod choice;
+mod chunks;
 mod engine;
+mod frozen {
+    pub mod label;
+}
 mod job;
-mod label;
 mod sample;
 mod scheme;
 mod subtotal;
@@ -143,7 +146,7 @@ impl Counter {
     }
 
     /// Counts the board's solutions.
-    ///
+    /// # Errors
     /// It refuses a board past the engine's limit, a kernel that the processor lacks, a scheme that
     /// does not suit, and distinct solutions of a board that is not empty.
     pub fn count(&self, board: &Board) -> Result<Count, Error> {
@@ -151,13 +154,16 @@ impl Counter {
     }
 
     /// Counts, while another thread may watch or cancel through `control`.
-    /// A cancelled count gives [`Error::Cancelled`].
+    /// # Errors
+    /// As [`Self::count`]. A cancelled count gives [`Error::Cancelled`].
     pub fn count_with(&self, board: &Board, control: &Control) -> Result<Count, Error> {
         self.whole_job(board)?.count(control)
     }
 
     /// The job that [`Self::count`] runs. Nobody shares its chunks, so unlike [`Job::new`] it takes
     /// the split engine on every board, if that lets a chosen device count.
+    /// # Errors
+    /// It refuses what [`Self::count`] does.
     pub fn whole_job(&self, board: &Board) -> Result<Job, Error> {
         let job = Job::new(self, board)?;
         match self.is_on_cpu() || !job.devices().is_empty() {

@@ -3,10 +3,10 @@
 use super::backend::{AnyPlan, Backend};
 use super::{Job, Subtotal};
 use crate::work::{Mode, Sampler, Step, Tracer, Work};
-use crate::{Control, Error};
+use crate::{Control, Error, Random};
 use cpu_time::ThreadTime;
 
-/// A guess at a whole job, from one part of it. The mean over random chunks estimates the job.
+/// A guess at a whole job, from a little of it. The mean over random chunks estimates the job.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Sample {
@@ -35,10 +35,12 @@ impl Job {
     /// assert_eq!(mean.round(), 92.0);
     /// # Ok::<(), queencount::Error>(())
     /// ```
+    /// # Errors
+    /// If there is no such chunk, or a device fails.
     pub fn sample(&self, chunk: usize, piece_seed: Option<u64>) -> Result<Sample, Error> {
         self.check(chunk)?;
         let (chunks, control) = (self.chunks() as f64, Control::new());
-        if let (Backend::Gpu(gpus, cpu), AnyPlan::Split(plan)) = (&self.backend, &self.plan)
+        if let (Backend::Gpu(gpus, cpu), AnyPlan::Split(plan)) = (&self.backend, self.chunks.own())
             && chunk < plan.chunks()
             && self.proof_of_zero().is_none()
         {
@@ -53,6 +55,8 @@ impl Job {
     }
 
     /// The processor time that [`Self::recount_chunk`] would take, from one random piece of the chunk.
+    /// # Errors
+    /// If there is no such chunk.
     pub fn recount_seconds(&self, chunk: usize, seed: u64) -> Result<f64, Error> {
         self.check(chunk)?;
         Ok(self.timed(chunk, &Backend::Plain, Some(seed), &Control::new())?.1)
@@ -75,7 +79,7 @@ impl Job {
 
     /// `fixed` is what the turns add in Burnside's lemma.
     fn scaled(&self, seconds: f64, solutions: f64, fixed: f64) -> Sample {
-        let distinct = match (self.distinct, self.residue.size) {
+        let distinct = match (self.chunks.distinct, self.residue.size) {
             (false, _) => 0.0,
             (true, ..2) => solutions,
             (true, _) => (solutions + fixed) / 8.0,
@@ -95,6 +99,8 @@ impl Job {
     /// assert_eq!(fast, plain);
     /// # Ok::<(), queencount::Error>(())
     /// ```
+    /// # Errors
+    /// As [`Self::count_chunk`].
     pub fn check_piece(
         &self,
         chunk: usize,
@@ -102,11 +108,11 @@ impl Job {
         control: &Control,
     ) -> Result<Option<[u128; 2]>, Error> {
         self.check(chunk)?;
-        let AnyPlan::Split(plan) = &self.plan else { return Ok(None) };
+        let AnyPlan::Split(plan) = self.chunks.own() else { return Ok(None) };
         if chunk >= plan.chunks() {
             return Ok(None);
         }
-        let piece = plan.terms(chunk).piece(&mut fastrand::Rng::with_seed(seed), 8, [24, 48]);
+        let piece = plan.terms(chunk).piece(&mut Random::new(seed), 8, [24, 48]);
         let sum = |backend: &Backend| backend.sum(&piece, Work::begin(control, self.mode()));
         control.unless_cancelled(Some([sum(&self.backend)?, sum(&Backend::Plain)?]))
     }
@@ -121,6 +127,8 @@ impl Job {
     /// assert!(matches!(steps[0], Step::Busy(_)));
     /// # Ok::<(), queencount::Error>(())
     /// ```
+    /// # Errors
+    /// If there is no such chunk, or a device fails.
     pub fn trace(&self, chunk: usize) -> Result<Vec<Step>, Error> {
         self.check(chunk)?;
         let control = Control::new();

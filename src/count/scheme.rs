@@ -2,7 +2,7 @@
 
 use super::Engine;
 use super::backend::AnyPlan;
-use crate::backtrack::{Frames, HalfTurnParts, Openings, QuarterTurn, Search, WholeHalfTurn};
+use crate::backtrack::{Frames, HalfTurnParts, Openings, QuarterTurn, Search, WholeTurn};
 use crate::board::Residue;
 use crate::error::by_name;
 use crate::plan::Plan;
@@ -12,9 +12,9 @@ use std::{fmt, str::FromStr};
 
 /// Every scheme, each engine's best first. Stored ledgers name them, so none is ever removed.
 static SCHEMES: &[Definition] = &[
-    Definition { half_turn: split_half_turn, ..split::<Necklaces>("necklaces-1") },
+    Definition { turns: TURNS_BY_SPLIT, ..split::<Necklaces>("necklaces-1") },
     split::<RowSets>("row-sets-1"),
-    Definition { takes_census: true, ..search::<Frames>("frames-1") },
+    Definition { turns: &[], ..search::<Frames>("frames-1") },
     search::<Openings>("openings-1"),
     Definition {
         fixed_by: Some(Turn::Half),
@@ -45,16 +45,25 @@ pub(super) struct Definition {
     engine: Engine,
     /// The turn that fixes the solutions that it counts, unless it counts all.
     pub fixed_by: Option<Turn>,
-    /// Whether its own chunks find the symmetric solutions.
-    pub takes_census: bool,
     pub suits: fn(&Residue, bool) -> bool,
     pub is_preferred: fn(&Residue) -> bool,
     pub plan: NewPlan,
-    /// What a distinct count adds for the half turn, unless the scheme takes a census.
-    pub half_turn: NewPlan,
+    /// What a distinct count adds for Burnside's lemma, unless the scheme's own chunks find it.
+    pub turns: &'static [(NewPlan, Turn)],
 }
 
 type NewPlan = fn(&Residue, bool) -> AnyPlan;
+
+const QUARTER_TURN: (NewPlan, Turn) = (new_search::<WholeTurn<QuarterTurn>>, Turn::Quarter);
+const TURNS_BY_SEARCH: &[(NewPlan, Turn)] = &[QUARTER_TURN, (search_half_turn, Turn::Half)];
+const TURNS_BY_SPLIT: &[(NewPlan, Turn)] = &[QUARTER_TURN, (split_half_turn, Turn::Half)];
+
+fn search_half_turn(residue: &Residue, symmetry: bool) -> AnyPlan {
+    match residue.rules {
+        Rules::Queens => new_search::<HalfTurnParts>(residue, symmetry),
+        _ => new_search::<WholeTurn<HalfTurnParts>>(residue, symmetry),
+    }
+}
 
 fn split_half_turn(residue: &Residue, symmetry: bool) -> AnyPlan {
     AnyPlan::HalfTurn(HalfTurn::new(residue, symmetry))
@@ -75,19 +84,8 @@ const fn split<P: Split>(name: &'static str) -> Definition {
 }
 
 const fn define<P: Plan>(name: &'static str, engine: Engine, plan: NewPlan) -> Definition {
-    Definition {
-        name,
-        engine,
-        fixed_by: None,
-        takes_census: false,
-        suits: P::suits,
-        is_preferred: P::is_preferred,
-        plan,
-        half_turn: |residue, symmetry| match residue.rules {
-            Rules::Queens => new_search::<HalfTurnParts>(residue, symmetry),
-            _ => new_search::<WholeHalfTurn>(residue, symmetry),
-        },
-    }
+    let (suits, is_preferred) = (P::suits, P::is_preferred);
+    Definition { name, engine, fixed_by: None, suits, is_preferred, plan, turns: TURNS_BY_SEARCH }
 }
 
 impl Scheme {

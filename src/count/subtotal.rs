@@ -1,6 +1,6 @@
 //! Sums of chunks, and the checks that turn a whole one into a count.
 
-use super::label::Label;
+use super::frozen::label::Label;
 use crate::Error;
 use std::hash::{Hash, Hasher};
 use std::{fmt, str::FromStr};
@@ -50,7 +50,6 @@ impl Hash for Subtotal {
 impl Subtotal {
     pub(crate) const ZERO: Self = Self { thirds: 0, half_turn: 0, quarter_turn: 0, source: None };
 
-    #[cfg(feature = "ledger")]
     pub(crate) fn of_value(thirds: u128, half_turn: u128, quarter_turn: u128) -> Self {
         Self { thirds, half_turn, quarter_turn, source: None }
     }

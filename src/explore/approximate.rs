@@ -2,7 +2,7 @@
 
 use crate::backtrack::Prober;
 use crate::board::Residue;
-use crate::{Board, Control, Error};
+use crate::{Board, Control, Error, Random};
 use rayon::prelude::*;
 use std::time::{Duration, Instant};
 
@@ -103,6 +103,8 @@ impl Approximation {
 /// assert!(low < 39029188884.0 && 39029188884.0 < high && high < 1.1 * low);
 /// # Ok::<(), queencount::Error>(())
 /// ```
+/// # Errors
+/// If it is cancelled.
 pub fn approximate(
     board: &Board,
     effort: Effort,
@@ -110,7 +112,7 @@ pub fn approximate(
     control: &Control,
 ) -> Result<Approximation, Error> {
     let (start, prober) = (Instant::now(), Prober::new(&Residue::of(board)));
-    let (mut found, mut seeds) = (Approximation::default(), fastrand::Rng::with_seed(seed));
+    let (mut found, mut seeds) = (Approximation::default(), Random::new(seed));
     loop {
         let (probes, elapsed) = (found.probes as f64, start.elapsed().as_secs_f64());
         let (done, left) = match effort {
@@ -127,7 +129,7 @@ pub fn approximate(
             return Ok(found);
         }
         let batch = left.min(BATCH_PER_THREAD * rayon::current_num_threads() as u64);
-        let seeds = Vec::from_iter((0..batch).map(|_| seeds.u64(..)));
+        let seeds = Vec::from_iter((0..batch).map(|_| seeds.draw()));
         let results: Vec<_> =
             seeds.into_par_iter().with_max_len(1).map(|seed| prober.probe(seed)).collect();
         for probed in results {

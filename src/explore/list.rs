@@ -1,11 +1,11 @@
 //! Every solution, in lexicographic order.
 //!
-//! It places queens from the left, drops each prefix that has no solution, and lists the last few
-//! columns as one piece. Where the board is tight elsewhere, most prefixes are dead, and showing
-//! that takes all the time. It then lists a shorter prefix *whole*, by its tightest lines, and sorts.
+//! It places queens from the left, drops each partial board that has no solution, and lists the last few
+//! columns as one piece. Where the board is tight elsewhere, most partial boards are dead, and showing
+//! that takes all the time. It then lists a shorter partial board *whole*, by its tightest lines, and sorts.
 
 use super::solve;
-use crate::backtrack::{self, LONGEST_LOOK, Prefix, Rows};
+use crate::backtrack::{self, MOST_STEPS, Partial, Rows};
 use crate::bits::bits;
 use crate::work::{Work, lock};
 use crate::{Board, Control, Error, Solution, Square};
@@ -14,10 +14,10 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 /// A piece has this many free columns, which bounds the solutions that wait in memory.
-const PIECE_COLUMNS: usize = Prefix::SMALL;
-/// A prefix is listed whole if that should take at most so many times what dead ones have cost.
+const PIECE_COLUMNS: usize = Partial::SMALL;
+/// A partial board is listed whole if that should take at most so many times what dead ones have cost.
 const PATIENCE: u32 = 4;
-/// The most solutions of such a prefix: 64 MB.
+/// The most solutions of such a partial board: 64 MB.
 const MAX_WHOLE: usize = 1_000_000;
 /// Pieces are searched in batches that double until they find this many for each thread.
 const SOLUTIONS_PER_THREAD: usize = 8192;
@@ -26,16 +26,16 @@ const MAX_PIECES_PER_THREAD: usize = 64;
 /// The iterator that [`solutions`] returns.
 #[derive(Debug)]
 pub struct Solutions {
-    /// The prefixes still to visit, the next one last.
-    pub(super) pending: Vec<Prefix>,
-    /// The latest solution that showed a prefix to be alive. It does so for its children too.
+    /// The partial boards still to visit, the next one last.
+    pub(super) pending: Vec<Partial>,
+    /// The latest solution that showed a partial board to be alive. It does so for its children too.
     witness: Option<Rows>,
     pub(super) ready: std::iter::Flatten<std::vec::IntoIter<Vec<Rows>>>,
-    root: Prefix,
+    root: Partial,
     batch: usize,
-    /// The time that dead prefixes and whole ones have taken, and when to weigh it next.
+    /// The time that dead partial boards and whole ones have taken, and when to weigh it next.
     wasted: [Duration; 2],
-    /// A prefix with at most so many free columns is listed whole.
+    /// A partial board with at most so many free columns is listed whole.
     whole_columns: usize,
     /// One with more has proved too large for that.
     most_columns: usize,
@@ -54,7 +54,7 @@ pub struct Solutions {
 /// # Ok::<(), queencount::Error>(())
 /// ```
 pub fn solutions(board: &Board) -> Solutions {
-    let root = Prefix::of(board);
+    let root = Partial::of(board);
     Solutions {
         pending: vec![root.clone()],
         witness: None,
@@ -69,35 +69,35 @@ pub fn solutions(board: &Board) -> Solutions {
 
 impl Solutions {
     /// A search for any solution shows a dead end far sooner than going by columns does.
-    pub(super) fn is_alive(&mut self, prefix: &Prefix, control: &Control) -> Result<bool, Error> {
-        let is_free = |column: usize| prefix.residue.columns >> column & 1 == 1;
+    pub(super) fn is_alive(&mut self, partial: &Partial, control: &Control) -> Result<bool, Error> {
+        let is_free = |column: usize| partial.residue.columns >> column & 1 == 1;
         let fits = |witness: &Rows| {
-            (0..prefix.residue.size).all(|at| is_free(at) || witness[at] == prefix.rows[at])
+            (0..partial.residue.size).all(|at| is_free(at) || witness[at] == partial.rows[at])
         };
         if self.witness.as_ref().is_some_and(fits) {
             return Ok(true);
         }
         // Only the board itself has no witness yet, and is worth a long look.
-        let steps = if self.witness.is_none() { LONGEST_LOOK } else { 0 };
+        let steps = if self.witness.is_none() { MOST_STEPS } else { 0 };
         let start = Instant::now();
-        let found = solve::complete(prefix, 0, steps, control)?;
+        let found = solve::complete(partial, 0, steps, control)?;
         self.wasted[0] += found.map_or(start.elapsed(), |_| Duration::ZERO);
         self.witness = found.or(self.witness);
         Ok(found.is_some())
     }
 
-    /// Puts the next prefix's children in its place, unless it is dead. Cancelled, it leaves it.
+    /// Puts the next partial board's children in its place, unless it is dead. Cancelled, it leaves it.
     fn expand(&mut self, control: &Control) -> Result<(), Error> {
-        let Some(prefix) = self.pending.last().cloned() else { return Ok(()) };
-        let is_alive = self.is_alive(&prefix, control)?;
+        let Some(partial) = self.pending.last().cloned() else { return Ok(()) };
+        let is_alive = self.is_alive(&partial, control)?;
         self.pending.pop();
-        self.pending.extend(prefix.children_in_order().into_iter().rev().filter(|_| is_alive));
+        self.pending.extend(partial.children_in_order().into_iter().rev().filter(|_| is_alive));
         Ok(())
     }
 
     /// One more piece, unless a large subtree comes first, which must not hold up what is found.
-    /// It also stops when cancelled, with every prefix that is left still pending.
-    fn next_piece(&mut self, control: &Control) -> Option<Prefix> {
+    /// It also stops when cancelled, with every partial board that is left still pending.
+    fn next_piece(&mut self, control: &Control) -> Option<Partial> {
         loop {
             match self.pending.last()?.residue.queens_left() {
                 ..=PIECE_COLUMNS => return self.pending.pop(),
@@ -107,23 +107,23 @@ impl Solutions {
         }
     }
 
-    /// The prefixes that lead from the board to this one, both included.
-    fn path_to(&self, prefix: &Prefix) -> Vec<Prefix> {
+    /// The partial boards that lead from the board to this one, both included.
+    fn path_to(&self, partial: &Partial) -> Vec<Partial> {
         let mut path = vec![self.root.clone()];
-        for column in bits(self.root.residue.columns ^ prefix.residue.columns) {
-            path.push(path[path.len() - 1].with(Square::new(column, prefix.rows[column].into())));
+        for column in bits(self.root.residue.columns ^ partial.residue.columns) {
+            path.push(path[path.len() - 1].with(Square::new(column, partial.rows[column].into())));
         }
         path
     }
 
-    /// Lists what is left of a prefix that leads to the next one, if that is due and succeeds.
-    fn list_whole(&mut self, next: &Prefix, control: &Control) -> Result<bool, Error> {
-        let columns = |prefix: &Prefix| prefix.residue.queens_left();
+    /// Lists what is left of a partial board that leads to the next one, if that is due and succeeds.
+    fn list_whole(&mut self, next: &Partial, control: &Control) -> Result<bool, Error> {
+        let columns = |partial: &Partial| partial.residue.queens_left();
         let ([wasted, due], start) = (self.wasted, Instant::now());
         let budget = PATIENCE * wasted;
         if wasted > due {
             let most = budget.as_nanos() as f64;
-            let fits = |it: &&Prefix| {
+            let fits = |it: &&Partial| {
                 (self.whole_columns..self.most_columns).contains(&(columns(it) - 1))
                     && backtrack::guess_cost(&it.residue, most) <= most
             };
@@ -168,6 +168,8 @@ impl Solutions {
     /// assert_eq!(list.next().unwrap().rows(), [2, 0, 3, 1]);
     /// # Ok::<(), Error>(())
     /// ```
+    /// # Errors
+    /// If it is cancelled.
     pub fn next_with(&mut self, control: &Control) -> Result<Option<Solution>, Error> {
         loop {
             control.unless_cancelled(())?;
@@ -186,7 +188,7 @@ impl Solutions {
                 Vec::from_iter(std::iter::from_fn(|| self.next_piece(control)).take(batch));
             let found: Vec<Vec<Rows>> = match &pieces[..] {
                 [piece] => vec![piece.solutions()],
-                _ => pieces.par_iter().with_max_len(1).map(Prefix::solutions).collect(),
+                _ => pieces.par_iter().with_max_len(1).map(Partial::solutions).collect(),
             };
             // Asking for the number of threads would start a pool, which a small board never needs.
             if !self.pending.is_empty() {
@@ -202,12 +204,12 @@ impl Solutions {
     }
 }
 
-/// A prefix's solutions in no order, unless they are too many, or take past the deadline.
-fn all_solutions(prefix: &Prefix, deadline: Instant, control: &Control) -> Option<Vec<Rows>> {
+/// A partial board's solutions in no order, unless they are too many, or take past the deadline.
+fn all_solutions(partial: &Partial, deadline: Instant, control: &Control) -> Option<Vec<Rows>> {
     let (found, own) = (Mutex::new(Vec::new()), Control::new());
     let is_over = || control.is_cancelled() || Instant::now() > deadline;
     own.cancel_when(is_over, || {
-        prefix.divide(Work::unwatched(&own), |piece| {
+        partial.divide(Work::unwatched(&own), |piece| {
             let (more, mut found) = (piece.solutions(), lock(&found));
             match found.len() + more.len() <= MAX_WHOLE && found.try_reserve(more.len()).is_ok() {
                 true => found.extend(more),

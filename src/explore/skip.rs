@@ -3,7 +3,7 @@
 //! It goes down to the first solution, and counts ever larger subtrees on its way back up. So it
 //! never counts vastly more than it skips. Going down again, it counts from the nearer known end.
 
-use crate::backtrack::{self, Prefix};
+use crate::backtrack::{self, Partial};
 use crate::work::{Mode, Work};
 use crate::{Board, Control, Counter, Error, Job, Kernel, Solutions, solutions};
 
@@ -24,6 +24,8 @@ const FEW: u128 = 20_000;
 /// assert_eq!((list.next().unwrap().to_string().as_str(), list.next()), ("7 3 0 2 5 1 6 4", None));
 /// # Ok::<(), queencount::Error>(())
 /// ```
+/// # Errors
+/// If it is cancelled.
 pub fn solutions_from(board: &Board, first: u128, control: &Control) -> Result<Solutions, Error> {
     let mut list = solutions(board);
     let root = list.pending.pop().expect("a new list holds its board");
@@ -37,9 +39,9 @@ struct Skip<'a> {
 }
 
 impl Skip<'_> {
-    fn count(&mut self, prefix: &Prefix) -> Result<u128, Error> {
-        let (residue, control) = (&prefix.residue, self.control);
-        if !self.list.is_alive(prefix, control)? {
+    fn count(&mut self, partial: &Partial) -> Result<u128, Error> {
+        let (residue, control) = (&partial.residue, self.control);
+        if !self.list.is_alive(partial, control)? {
             return Ok(0);
         }
         if residue.queens_left() <= FEW_QUEENS {
@@ -49,23 +51,23 @@ impl Skip<'_> {
         Ok(Job::of_residue(&Counter::new(), residue)?.count(control)?.total())
     }
 
-    /// Passes over as many of a prefix's solutions as it can, and returns their number. Any others
+    /// Passes over as many of a partial board's solutions as it can, and returns their number. Any others
     /// join the list.
-    fn pass(&mut self, prefix: Prefix, wanted: u128, total: Option<u128>) -> Result<u128, Error> {
+    fn pass(&mut self, partial: Partial, wanted: u128, total: Option<u128>) -> Result<u128, Error> {
         if wanted == 0 {
-            self.list.pending.push(prefix);
+            self.list.pending.push(partial);
             return Ok(0);
         }
-        if prefix.is_small() {
-            let mut found = prefix.solutions();
+        if partial.is_small() {
+            let mut found = partial.solutions();
             let passed = found.drain(..wanted.min(found.len() as u128) as usize).count();
             self.list.ready = vec![found].into_iter().flatten();
             return Ok(passed as u128);
         }
-        if !self.list.is_alive(&prefix, self.control)? {
+        if !self.list.is_alive(&partial, self.control)? {
             return Ok(0);
         }
-        let (children, pending) = (prefix.children_in_order(), self.list.pending.len());
+        let (children, pending) = (partial.children_in_order(), self.list.pending.len());
         let end = children.len();
         // The solutions that come before each child, where they are known.
         let mut before = vec![None; end + 1];
@@ -81,10 +83,10 @@ impl Skip<'_> {
                     && passed > 0
                     && wanted / end as u128 >= passed / low as u128 =>
                 {
-                    let total = self.count(&prefix)?;
+                    let total = self.count(&partial)?;
                     before[end] = Some(total);
                     // A mirror pairs off the solutions on either side of the middle.
-                    if prefix.residue.is_classic() && total > wanted {
+                    if partial.residue.is_classic() && total > wanted {
                         let middle = if end % 2 == 1 { self.count(&children[end / 2])? } else { 0 };
                         before[end / 2] = Some((total - middle) / 2);
                         before[end.div_ceil(2)] = Some((total + middle) / 2);

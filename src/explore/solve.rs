@@ -1,32 +1,32 @@
 //! Finding one solution.
 
-use super::random;
-use crate::backtrack::{LONGEST_LOOK, Prefix, Rows, Seen, examine, prover};
+use super::frozen::samples;
+use crate::backtrack::{MOST_STEPS, Partial, Rows, Seen, examine, prover};
 use crate::rules::{Rule, with_rule};
 use crate::split;
-use crate::{Board, Control, Error, Solution, Square};
+use crate::{Board, Control, Error, Random, Solution, Square};
 
-/// One completion. Most boards yield to a look of so many steps, which needs no tables and no threads.
+/// One completion. Most boards yield to a short search of so many steps, which needs no tables and no threads.
 pub(super) fn complete(
-    prefix: &Prefix,
+    partial: &Partial,
     seed: u64,
     steps: usize,
     control: &Control,
 ) -> Result<Option<Rows>, Error> {
     control.unless_cancelled(())?;
-    let mut seen = examine(prefix, seed, || steps);
+    let mut seen = examine(partial, seed, || steps);
     if let Seen::Nothing = seen {
         // The split is quick on some boards that are hard to search. So the search gets the time
         // that a count would take, and then the split draws a solution.
-        let residue = &prefix.residue;
+        let residue = &partial.residue;
         let patience =
             if split::takes(residue) { split::guess_cost(residue) } else { f64::INFINITY };
-        seen = prover::find(prefix, seed, patience, control)?;
+        seen = prover::find(partial, seed, patience, control)?;
     }
     Ok(match seen {
         Seen::Solution(rows) => Some(rows),
         Seen::NoSolution(_) => None,
-        Seen::Nothing => random::by_split(prefix, 1, seed, control)?.pop(),
+        Seen::Nothing => samples::by_split(partial, 1, seed, control)?.pop(),
     })
 }
 
@@ -57,6 +57,8 @@ pub fn solve(board: &Board) -> Option<Solution> {
 /// assert_eq!(solve_with(&Board::new(64)?, &control), Err(Error::Cancelled));
 /// # Ok::<(), Error>(())
 /// ```
+/// # Errors
+/// If it is cancelled.
 pub fn solve_with(board: &Board, control: &Control) -> Result<Option<Solution>, Error> {
     solve_from_seed(board, 0, control)
 }
@@ -71,27 +73,29 @@ pub fn solve_with(board: &Board, control: &Control) -> Result<Option<Solution>, 
 /// assert!(by_seed(1)? == by_seed(1)? && by_seed(1)? != by_seed(2)?);
 /// # Ok::<(), queencount::Error>(())
 /// ```
+/// # Errors
+/// If it is cancelled.
 pub fn solve_from_seed(
     board: &Board,
     seed: u64,
     control: &Control,
 ) -> Result<Option<Solution>, Error> {
-    let prefix = Prefix::of(board);
+    let partial = Partial::of(board);
     let fits = |rows: &Vec<u32>| {
-        let is_free = |column: usize| prefix.residue.columns >> column & 1 == 1;
+        let is_free = |column: usize| partial.residue.columns >> column & 1 == 1;
         rows.iter().enumerate().all(|(column, &row)| match is_free(column) {
-            true => prefix.residue.is_open(Square::new(column, row as usize)),
-            false => u32::from(prefix.rows[column]) == row,
+            true => partial.residue.is_open(Square::new(column, row as usize)),
+            false => u32::from(partial.rows[column]) == row,
         })
     };
     let mut constructed = with_rule!(board.rules(), R => R::construct(board.size()));
     constructed.retain(fits);
     if !constructed.is_empty() {
-        let choice = fastrand::Rng::with_seed(seed).u32(..constructed.len() as u32);
+        let choice = Random::new(seed).below32(constructed.len() as u32);
         return Solution::with_rules(constructed.swap_remove(choice as usize), board.rules())
             .map(Some);
     }
-    Ok(complete(&prefix, seed, LONGEST_LOOK, control)?.map(|rows| prefix.solution(&rows)))
+    Ok(complete(&partial, seed, MOST_STEPS, control)?.map(|rows| partial.solution(&rows)))
 }
 
 #[cfg(test)]
@@ -102,9 +106,9 @@ mod tests {
     fn a_search_out_of_patience_leaves_the_board_to_the_split() {
         let (mut board, control) = (Board::new(14).unwrap(), Control::new());
         board.place(Square::new(3, 5)).unwrap();
-        let prefix = Prefix::of(&board);
-        assert!(matches!(prover::find(&prefix, 0, -1.0, &control), Ok(Seen::Nothing)));
-        let rows = random::by_split(&prefix, 1, 0, &control).unwrap()[0];
-        assert_eq!(Solution::new(prefix.solution(&rows).rows().into()).unwrap().rows()[3], 5);
+        let partial = Partial::of(&board);
+        assert!(matches!(prover::find(&partial, 0, -1.0, &control), Ok(Seen::Nothing)));
+        let rows = samples::by_split(&partial, 1, 0, &control).unwrap()[0];
+        assert_eq!(Solution::new(partial.solution(&rows).rows().into()).unwrap().rows()[3], 5);
     }
 }

@@ -1,6 +1,6 @@
 //! The number of solutions with a queen on each square.
 
-use crate::backtrack::Prefix;
+use crate::backtrack::Partial;
 use crate::board::Residue;
 use crate::error::unsupported;
 use crate::plan::Plan;
@@ -62,11 +62,15 @@ impl SquareCounts {
 
 impl Counter {
     /// Counts the solutions with a queen on each square. It costs some ten counts.
+    /// # Errors
+    /// It refuses what [`Self::count`] does, and distinct solutions.
     pub fn squares(&self, board: &Board) -> Result<SquareCounts, Error> {
         self.squares_with(board, &Control::new())
     }
 
     /// Counts by square, while another thread may watch or cancel through `control`.
+    /// # Errors
+    /// As [`Self::squares`], or if it is cancelled.
     pub fn squares_with(&self, board: &Board, control: &Control) -> Result<SquareCounts, Error> {
         if !self.counts_all() {
             return unsupported(
@@ -94,7 +98,7 @@ impl Counter {
         let counts = Mutex::new(vec![0; residue.size * residue.size]);
         match total {
             0 => {}
-            1..=FEW_SOLUTIONS => by_visiting(&Prefix::of(board), &counts, work()),
+            1..=FEW_SOLUTIONS => by_visiting(&Partial::of(board), &counts, work()),
             _ => self.by_placing(&residue, &counts, work())?,
         }
         let counts = control.unless_cancelled(std::mem::take(&mut *lock(&counts)))?;
@@ -133,7 +137,7 @@ impl Counter {
     }
 }
 
-fn by_visiting(root: &Prefix, counts: &Mutex<Vec<u128>>, work: Work) {
+fn by_visiting(root: &Partial, counts: &Mutex<Vec<u128>>, work: Work) {
     let size = root.residue.size;
     root.divide(work, |piece| {
         for rows in piece.solutions() {

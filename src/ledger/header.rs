@@ -39,7 +39,9 @@ impl Spec {
         Self { board: board.clone(), engine, symmetry, distinct, fixed_by, scheme, chunks }
     }
 
-    /// The job that it describes, if this release cuts that the same way.
+    /// The job that it describes.
+    /// # Errors
+    /// If it has an unknown scheme, or other chunks.
     pub fn job(&self) -> Result<Job> {
         let Ok(scheme) = self.scheme.parse() else {
             bail!("this release does not know its scheme, {:.40?}: use a newer one", self.scheme);
@@ -94,7 +96,9 @@ impl Spec {
             && self.distinct == other.distinct
     }
 
-    /// Fails unless both count the same solutions, by whatever means.
+    /// Checks that both count the same solutions, by whatever means.
+    /// # Errors
+    /// If their boards differ.
     pub fn check_same_solutions(&self, other: &Self) -> Result<()> {
         let theirs = Self { board: self.board.clone(), fixed_by: self.fixed_by, ..other.clone() };
         ensure!(theirs == *other, "it counts other solutions: {}", theirs.differences(other));

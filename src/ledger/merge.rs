@@ -1,15 +1,18 @@
 //! Joining the ledgers of one job, and saving the whole.
 
-use super::disk::{self, Lock};
 use super::fail::{Result, Within, bail, ensure};
+use super::lock::Lock;
 use super::read::{is_unbegun, threads_to_read};
 use super::{Ledger, Shard};
+use crate::files;
 use rayon::prelude::*;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 impl Ledger {
     /// Reads each file by itself. One that its run never began is left out, with a warning.
+    /// # Errors
+    /// As [`Self::read`].
     pub fn read_each(paths: &[PathBuf]) -> Result<Vec<Self>> {
         let (unbegun, begun): (Vec<&PathBuf>, Vec<_>) = paths.iter().partition(|it| is_unbegun(it));
         let read = |path: &&PathBuf| Self::read_unguarded(path);
@@ -30,6 +33,8 @@ impl Ledger {
     }
 
     /// Joins ledgers of one job, at least one. They may overlap, and be cut into different shards.
+    /// # Errors
+    /// If they are of different jobs, or two records of one chunk differ.
     pub fn merged(all: Vec<Self>) -> Result<Self> {
         let mut all = all.into_iter();
         let Some(mut merged) = all.next() else { bail!("there is no ledger: name one") };
@@ -59,6 +64,8 @@ impl Ledger {
     }
 
     /// Writes all its records as the ledger of the whole job. What `path` held of that job is kept.
+    /// # Errors
+    /// If the file cannot be written, is in use, or holds something else.
     pub fn save_merged(&mut self, path: &Path) -> Result<()> {
         let name = path.display();
         ensure!(!path.exists() || path.is_file(), "{name} is not a plain file: name one to write");
@@ -78,8 +85,9 @@ impl Ledger {
             old.sources.retain(|own| self.sources.iter().all(|known| known.sha256 != own.sha256));
             self.try_absorb(old).within(&name)?;
         }
-        disk::replace(path, |out| self.write_all(Shard::WHOLE, out))
-            .within(format_args!("cannot write {name}"))
+        files::replace(path, |out| self.write_all(Shard::WHOLE, out))
+            .within("cannot write it")
+            .in_file(path)
     }
 
     pub(super) fn write_all(&self, shard: Shard, out: &mut dyn Write) -> io::Result<()> {

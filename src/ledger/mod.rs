@@ -22,11 +22,11 @@
 //! # Ok::<(), queencount::Error>(())
 //! ```
 
-mod disk;
 mod entry;
 mod fail;
 mod header;
 mod line;
+mod lock;
 mod merge;
 mod read;
 mod run;
@@ -36,12 +36,9 @@ mod tests;
 mod worker;
 mod write;
 
-pub use disk::is_being_written;
-// The program writes its own files in the same way. These are no part of the stable API.
-#[doc(hidden)]
-pub use disk::{folder_of, real_path, replace};
 pub use entry::{Entry, Origin};
 pub use header::Spec;
+pub use lock::is_being_written;
 pub use run::{Request, Run};
 pub use shard::Shard;
 pub use worker::Worker;
@@ -52,6 +49,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 /// The sound chunks of one or more ledger files.
+#[derive(Debug)]
 pub struct Ledger {
     spec: Spec,
     /// That of the first file.
@@ -140,7 +138,9 @@ impl Ledger {
         shard.chunks(all).filter(|chunk| !self.entries.contains_key(chunk)).collect()
     }
 
-    /// The count, if no chunk of its job is missing. Any other job is refused.
+    /// The count that its records add up to.
+    /// # Errors
+    /// If a chunk is missing, or the job is another.
     pub fn count(&self, job: &Job) -> Result<Count> {
         ensure!(
             job.is_of(&self.spec.counter(), &self.spec.board, &self.spec.scheme),

@@ -72,14 +72,16 @@ pub(super) fn threads_to_read(wanted: usize, paths: &[impl AsRef<Path>]) -> Resu
 
 impl Ledger {
     /// Reads one file, leaving out what is torn or damaged.
+    /// # Errors
+    /// If it cannot be read, is no ledger, or contradicts itself.
     pub fn read(path: &Path) -> Result<Self> {
         threads_to_read(1, &[path])?;
         Self::read_unguarded(path)
     }
 
     pub(super) fn read_unguarded(path: &Path) -> Result<Self> {
-        let file = File::open(path).within(format_args!("cannot open {}", path.display()))?;
-        Ok(Self::parse(BufReader::new(file), path).within(path.display())?.0)
+        let file = File::open(path).within("cannot open it").in_file(path)?;
+        Ok(Self::parse(BufReader::new(file), path).in_file(path)?.0)
     }
 
     pub(super) fn parse(mut input: impl BufRead, path: &Path) -> Result<(Self, Ending)> {

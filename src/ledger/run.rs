@@ -4,12 +4,12 @@ use super::fail::{Result, Within, bail};
 use super::read::{first_line, is_unbegun};
 use super::write::{SYNC_EVERY, Writer};
 use super::{Entry, Ledger, Shard, Spec, Worker};
-use crate::{Board, Control, Count, Counter, Error, Finished, Job, Scheme};
+use crate::{Board, Control, Count, Counter, Finished, Job, Scheme};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 
 /// What a run is to count.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct Request<'a> {
     counter: &'a Counter,
@@ -35,6 +35,8 @@ impl<'a> Request<'a> {
     }
 
     /// The job, and the chunks that a run on this ledger would count. Nothing is written.
+    /// # Errors
+    /// If the job is refused, or a ledger is unreadable or of another job.
     pub fn work_left(&self, path: Option<&Path>) -> Result<(Job, Vec<usize>)> {
         let (worker, mut done) = self.begin(path)?;
         if let Some(path) = path.filter(|path| path.exists() && !is_unbegun(path)) {
@@ -96,6 +98,7 @@ fn to_record(job: &Job, shard: Shard) -> Vec<usize> {
 }
 
 /// A job with its ledger, which stays locked until the run is dropped.
+#[derive(Debug)]
 pub struct Run {
     worker: Worker,
     store: Store,
@@ -103,6 +106,7 @@ pub struct Run {
     done: Ledger,
 }
 
+#[derive(Debug)]
 enum Store {
     /// It is only read, so it may be read-only.
     Finished(Ledger),
@@ -110,7 +114,9 @@ enum Store {
 }
 
 impl Run {
-    /// Creates the ledger, or resumes it. Any other file is refused, and left as it is.
+    /// Creates the ledger, or resumes it.
+    /// # Errors
+    /// If the file is in use, cannot be written, or is not this job's ledger. It is left as it is.
     pub fn open(path: &Path, request: &Request) -> Result<Self> {
         let ((worker, done), shard) = (request.begin(Some(path))?, request.own_shard());
         let stored = path.is_file().then(|| Ledger::read(path).ok()).flatten();
@@ -155,6 +161,8 @@ impl Run {
     }
 
     /// Records a line from [`Worker::count`]. It reaches the disk with a later one, or with [`Self::save`].
+    /// # Errors
+    /// If the line is another job's, contradicts a record, or cannot be written.
     pub fn record(&mut self, line: &str) -> Result<()> {
         let entry = Entry::parse(line.trim(), self.worker.spec.seed(), &mut Vec::new());
         let Some(entry) = entry.filter(|entry| entry.chunk < self.worker.spec.chunks) else {
@@ -169,6 +177,8 @@ impl Run {
     }
 
     /// Makes sure that the disk has every record, whatever became of the file.
+    /// # Errors
+    /// If the file cannot be written.
     pub fn save(&mut self) -> Result<()> {
         let Store::Open(writer) = &mut self.store else { return Ok(()) };
         writer.restore().within("cannot write the ledger")
@@ -176,6 +186,8 @@ impl Run {
 
     /// Counts the missing chunks on the caller's rayon pool, records each, and saves them.
     /// After an error or a cancellation, the ledger has every chunk that was finished.
+    /// # Errors
+    /// If the count fails or is cancelled, or the file cannot be written.
     pub fn complete(&mut self, control: &Control) -> Result<()> {
         self.count_chunks(&self.missing(), control)
     }
@@ -184,7 +196,7 @@ impl Run {
     pub(super) fn count_chunks(&mut self, chunks: &[usize], control: &Control) -> Result<()> {
         let (Store::Open(writer), worker) = (&mut self.store, &self.worker) else { return Ok(()) };
         let (sender, finished) = mpsc::channel();
-        let mut write_all = move || loop {
+        let write_all = move || loop {
             match finished.recv_timeout(SYNC_EVERY) {
                 Ok(Finished { chunk, subtotal, elapsed }) => {
                     writer.take(Some(worker.entry(chunk, subtotal, elapsed)))?
@@ -195,20 +207,18 @@ impl Run {
             }
         };
         std::thread::scope(|scope| {
-            let writing = std::thread::Builder::new()
-                .spawn_scoped(scope, move || write_all().inspect_err(|_| control.cancel()))?;
-            // A send fails only after a failed write, which has cancelled the count.
-            let report = move |chunk: Finished| sender.send(chunk).unwrap_or_default();
+            let writing = std::thread::Builder::new().spawn_scoped(scope, write_all)?;
+            // A send fails only once the writer has failed.
+            let report = move |chunk| sender.send(chunk).unwrap_or_else(|_| control.cancel());
             let counted = worker.job.run(chunks.iter().copied(), control, report);
-            writing
-                .join()
-                .unwrap_or(Err(Error::Cancelled))
-                .within("cannot write the ledger")
-                .and(counted)
+            let written = writing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            written.within("cannot write the ledger").and(counted)
         })
     }
 
     /// The count, once this ledger and the others hold the whole job.
+    /// # Errors
+    /// If a chunk is missing.
     pub fn count(&self) -> Result<Count> {
         let mut all = Ledger::new(self.worker.spec.clone(), Shard::WHOLE);
         self.ledger()

@@ -156,7 +156,7 @@ fn two_writers_without_a_lock_leave_the_right_total() {
 fn work_outlives_a_ledger_that_is_deleted_emptied_or_replaced_by_an_old_copy() {
     let small = Small::new();
     let replace = |path: &Path, text: &str| {
-        disk::replace(path, |out| out.write_all(text.as_bytes())).unwrap()
+        crate::files::replace(path, |out| out.write_all(text.as_bytes())).unwrap()
     };
     let faults: [&dyn Fn(&Path); 4] = [
         &|path| fs::remove_file(path).unwrap(),
@@ -231,4 +231,24 @@ fn a_worker_of_another_job_is_refused() {
     assert!(run.record(&line(&small.counter.clone().distinct(true))).is_err());
     run.record(&line(&small.counter)).unwrap();
     assert_eq!(run.missing(), [1, 2, 3]);
+}
+
+#[test]
+fn what_the_system_said_is_the_source_of_the_error() {
+    let error = Ledger::read("no/such.ledger".as_ref()).unwrap_err();
+    let cause =
+        std::error::Error::source(&error).and_then(|it| it.downcast_ref::<std::io::Error>());
+    assert_eq!(cause.map(std::io::Error::kind), Some(std::io::ErrorKind::NotFound));
+}
+
+/// The second proof alone must open these, whatever becomes of the first.
+#[test]
+fn a_ledger_of_0_opens_without_the_jobs_own_proof() {
+    for name in ["look-v1", "matching-v1", "weights-v1", "theorem-v2"] {
+        let path = format!("{}/tests/fixtures/proved-by-{name}.ledger", env!("CARGO_MANIFEST_DIR"));
+        let ledger = Ledger::read(path.as_ref()).unwrap();
+        let mut job = ledger.spec().job().unwrap();
+        job.proof_of_zero = None;
+        assert_eq!(ledger.count(&job).unwrap().total(), 0);
+    }
 }

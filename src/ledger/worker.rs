@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 /// Counts chunks for a [`Run`](super::Run) elsewhere. Make one for each process, and keep it.
+#[derive(Debug)]
 pub struct Worker {
     pub(super) job: Job,
     pub(super) spec: Spec,
@@ -19,6 +20,8 @@ pub struct Worker {
 
 impl Worker {
     /// The counter must have the run's scheme and options. Its kernel and device may differ.
+    /// # Errors
+    /// It refuses what [`Job::new`] does.
     pub fn new(counter: &Counter, board: &Board) -> Result<Self> {
         let job = Job::new(counter, board)?;
         let (spec, origin) = (Spec::new(&job, counter, board), Arc::new(Origin::this_run(&job)));
@@ -32,6 +35,8 @@ impl Worker {
 
     /// Counts a chunk on the caller's rayon pool. Returns a line for [`Run::record`](super::Run::record),
     /// which says who counted it, and which no other job accepts.
+    /// # Errors
+    /// As [`Job::count_chunk`].
     pub fn count(&self, chunk: usize, control: &Control) -> Result<String> {
         let start = Instant::now();
         let value = self.job.count_chunk(chunk, control)?;

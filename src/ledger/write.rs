@@ -1,9 +1,10 @@
 //! Appending to a ledger, and keeping the work if its file is taken away.
 
-use super::disk::{self, Lock};
 use super::fail::{Result, Within, bail, ensure};
+use super::lock::Lock;
 use super::read::Ending;
 use super::{Entry, Ledger, Shard, Spec};
+use crate::files;
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 pub const SYNC_EVERY: Duration = Duration::from_secs(20);
 
 /// An open ledger.
+#[derive(Debug)]
 pub struct Writer {
     pub ledger: Ledger,
     file: File,
@@ -37,7 +39,7 @@ impl Writer {
             writer.ledger.warnings.extend(warnings);
             Ok(Self { lock, ..writer })
         };
-        locked().within(path.display())
+        locked().in_file(path)
     }
 
     fn open_unlocked(path: &Path, spec: &Spec, shard: Shard) -> Result<Self> {
@@ -49,9 +51,9 @@ impl Writer {
         let ledger = if start.len() < line.len() && line.as_bytes().starts_with(&start) {
             // A new file, or one whose run was killed while it wrote this same header.
             file.write_all(&line.as_bytes()[start.len()..])?;
-            disk::sync(&file)?;
+            files::sync(&file)?;
             // Some systems cannot sync a folder. They save the new name by themselves.
-            let _ = File::open(disk::folder_of(path)).and_then(|folder| folder.sync_all());
+            let _ = File::open(files::folder_of(path)).and_then(|folder| folder.sync_all());
             Ledger::new(spec.clone(), shard)
         } else {
             file.rewind()?;
@@ -94,7 +96,7 @@ impl Writer {
         self.length += line.len() as u64;
         self.file.write_all(line.as_bytes())?;
         if self.synced.elapsed() >= SYNC_EVERY {
-            disk::sync(&self.file)?;
+            files::sync(&self.file)?;
             self.synced = Instant::now();
         }
         Ok(())
@@ -103,7 +105,7 @@ impl Writer {
     /// Makes sure that the file at the path has every record, whatever became of it.
     pub fn restore(&mut self) -> Result<()> {
         let reopened = Self::open_unlocked(&self.path, &self.ledger.spec, self.ledger.shard);
-        let mut reopened = match reopened.within(self.path.display()) {
+        let mut reopened = match reopened.in_file(&self.path) {
             Ok(reopened) => reopened,
             Err(error) => {
                 let rescued = self.rescue().within(&error)?;
@@ -115,7 +117,7 @@ impl Writer {
             reopened.append(&entry.line(self.ledger.spec.seed()))?;
             reopened.ledger.add(entry.clone())?;
         }
-        disk::sync(&reopened.file)?;
+        files::sync(&reopened.file)?;
         let warning = format!(
             "{} was changed or deleted during the run; it has all the work again",
             self.path.display()
@@ -132,11 +134,12 @@ impl Writer {
     fn rescue(&self) -> io::Result<PathBuf> {
         let mut builder = tempfile::Builder::new();
         builder.prefix("rescued-").suffix(".ledger");
-        let file = builder.tempfile_in(disk::folder_of(&self.path)).or_else(|_| builder.tempfile());
+        let file =
+            builder.tempfile_in(files::folder_of(&self.path)).or_else(|_| builder.tempfile());
         let (file, path) = file?.keep()?;
         let mut out = BufWriter::new(file);
         self.ledger.write_all(self.ledger.shard, &mut out)?;
-        disk::sync(&out.into_inner()?)?;
+        files::sync(&out.into_inner()?)?;
         Ok(path)
     }
 }

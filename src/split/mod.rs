@@ -15,11 +15,14 @@
 //!   on OpenCL devices                                                   gpu/
 //! ```
 //!
-//! `squares.rs` and `draw.rs` put the same terms to other uses.
+//! `squares.rs` and `frozen/draw.rs` put the same terms to other uses.
 
 mod checkerboard;
 mod cpu;
-mod draw;
+mod frozen {
+    pub mod cost;
+    pub mod draw;
+}
 pub(crate) mod gpu;
 mod moments;
 mod panels;
@@ -30,8 +33,8 @@ mod tables;
 mod terms;
 
 pub(crate) use cpu::{Cpu, memory};
-pub(crate) use draw::RowSetCount;
-pub(crate) use schemes::{HalfTurn, Necklaces, RowSets, Split, guess_cost};
+pub(crate) use frozen::{cost::guess_cost, draw::RowSetCount};
+pub(crate) use schemes::{HalfTurn, Necklaces, RowSets, Split};
 pub(crate) use terms::Terms;
 
 /// One color's diagonals fit in 64 bits.

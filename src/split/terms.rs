@@ -1,6 +1,7 @@
 //! A weighted sum of terms, as plain data: what a scheme hands to a back end.
 
 use super::checkerboard::{Checkerboard, Color, Pattern, Set};
+use crate::Random;
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -167,8 +168,8 @@ impl Terms<'_> {
     }
 
     /// A random piece: up to so many row sets in a row, by about so many sets of `c` and of `d`.
-    pub fn piece(&self, random: &mut fastrand::Rng, row_sets: usize, sets: [usize; 2]) -> Self {
-        let first = random.usize(..self.groups.len().max(1));
+    pub fn piece(&self, random: &mut Random, row_sets: usize, sets: [usize; 2]) -> Self {
+        let first = random.below(self.groups.len().max(1));
         let mut left = row_sets;
         let groups = Vec::from_iter(self.groups[first..].iter().cloned().map_while(|mut group| {
             group.row_sets.truncate(left);
@@ -177,7 +178,7 @@ impl Terms<'_> {
         }));
         let places = [0, 1].map(|parity| {
             let parts = self.cut(parity, self.columns[parity].len().div_ceil(sets[parity]));
-            parts[random.usize(..parts.len())][parity].clone()
+            parts[random.below(parts.len())][parity].clone()
         });
         Self { groups, ..self.within(places).into_owned() }
     }

@@ -1,6 +1,7 @@
 //! Following one random path down the pieces of a count, and scaling what lies there.
 
 use super::lock;
+use crate::Random;
 use cpu_time::ThreadTime;
 use std::sync::Mutex;
 use std::time::Duration;
@@ -8,7 +9,7 @@ use std::time::Duration;
 pub(crate) struct Sampler(Mutex<State>);
 
 struct State {
-    random: fastrand::Rng,
+    random: Random,
     /// How many pieces the one at hand stands for.
     scale: f64,
     /// The time that the pieces not taken would have cost.
@@ -19,7 +20,7 @@ struct State {
 
 impl Sampler {
     pub fn new(seed: u64) -> Self {
-        let random = fastrand::Rng::with_seed(seed);
+        let random = Random::new(seed);
         Self(Mutex::new(State {
             random,
             scale: 1.0,
@@ -34,7 +35,7 @@ impl Sampler {
 
     /// Runs one of the pieces, and lets it stand for all.
     pub(super) fn sum(&self, pieces: usize, run: impl Fn(usize) -> u128) -> u128 {
-        let index = lock(&self.0).random.usize(..pieces);
+        let index = lock(&self.0).random.below(pieces);
         self.stand_for(pieces, &[index], run)
     }
 

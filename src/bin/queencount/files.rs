@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use queencount::ledger::{self, folder_of, real_path};
+use queencount::files::{folder_of, real_path};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
@@ -54,7 +54,8 @@ pub fn check_writable(path: &Path, kind: &str, is_of_kind: fn(&Path) -> bool) ->
 
 /// The file keeps its permissions, and has either its old content or all of the new.
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    ledger::replace(path, write).with_context(|| format!("cannot write {}", path.display()))
+    queencount::files::replace(path, write)
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// The start of a user's text, safe to show in a message.

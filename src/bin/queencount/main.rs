@@ -27,7 +27,11 @@ fn main() -> ExitCode {
     if io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    cli::note(format_args!("error: {error:#}"));
+    // The library's message already has its cause.
+    let last =
+        error.chain().position(<dyn std::error::Error>::is::<Error>).unwrap_or(usize::MAX - 1);
+    let causes = Vec::from_iter(error.chain().take(last + 1).map(ToString::to_string));
+    cli::note(format_args!("error: {}", causes.join(": ")));
     ExitCode::from(match error.downcast_ref() {
         Some(Error::Cancelled) => INTERRUPTED,
         Some(Error::Inconsistent | Error::DeviceMiscounted { .. } | Error::WrongRecord { .. }) => 1,

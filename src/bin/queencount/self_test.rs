@@ -13,7 +13,7 @@ pub struct Report {
 
 fn boards() -> Result<Vec<Board>> {
     let mut boards: Vec<Board> = (0..=13).map(Board::new).collect::<Result<_, _>>()?;
-    let mut random = fastrand::Rng::with_seed(1);
+    let mut random = queencount::Random::new(1);
     for (size, queens, blocks) in [(14, 0, 20), (15, 1, 30), (16, 2, 10), (24, 11, 0), (32, 19, 0)]
     {
         let mut board = Board::new(size)?;
@@ -22,7 +22,7 @@ fn boards() -> Result<Vec<Board>> {
             queencount::solve(&board).iter().flat_map(|solution| solution.queens()).collect();
         random.shuffle(&mut solution);
         solution[..queens].iter().try_for_each(|&queen| board.place(queen))?;
-        let squares = (0..blocks).map(|_| Square::new(random.usize(..size), random.usize(..size)));
+        let squares = (0..blocks).map(|_| Square::new(random.below(size), random.below(size)));
         squares
             .filter(|square| !solution.contains(square))
             .try_for_each(|square| board.block(square))?;

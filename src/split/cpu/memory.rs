@@ -23,5 +23,10 @@ pub fn per_thread(queens: usize) -> u64 {
     let links_and_fold = (16 + ABREAST) as f64 * table;
     // The sieve's levels hold as many keys again.
     let keys = 8.0 * 2.5 * (128.0 * placements).min(TILE_KEYS.max(32.0 * placements));
-    (lists + light + weights + links_and_fold + keys) as u64
+    ((lists + light + weights + links_and_fold + keys) as u64).max(1).next_multiple_of(16_000_000)
+}
+
+/// The half turn has a cell for each set of pairs of columns.
+pub fn for_half_turn(size: usize) -> u64 {
+    (4 + (8 << (size / 2) >> 20)) * 1_000_000
 }

@@ -125,8 +125,8 @@ fn two_digits_hold_the_greatest_weights() {
 /// Checks a random piece of the class with this surplus, and returns its value.
 fn piece(kernel: Kernel, size: usize, surplus: usize, row_sets: usize) -> u128 {
     let (plan, control) = (Necklaces::new(&Residue::empty(size), true), Control::new());
-    let mut random = fastrand::Rng::with_seed((size + 100 * surplus) as u64);
-    let mut draws = (0..200).map(|_| plan.terms(random.usize(..plan.chunks())));
+    let mut random = crate::Random::new((size + 100 * surplus) as u64);
+    let mut draws = (0..200).map(|_| plan.terms(random.below(plan.chunks())));
     let Some(terms) = draws.find(|terms| terms.surplus() == surplus) else { return 0 };
     let shared = terms.piece(&mut random, row_sets, [24, 100]);
     let unshared = Terms { sharing: Sharing::Nothing, ..shared.clone() };

@@ -36,7 +36,7 @@ use super::checkerboard::INNER;
 use super::tables::{Weighed, least_needed};
 use super::{Cpu, Terms};
 use crate::work::{Work, lock};
-use crate::{Control, Error};
+use crate::{Control, Error, Random};
 pub use info::DeviceInfo;
 use launch::Slot;
 use part::Part;
@@ -74,6 +74,11 @@ pub(crate) struct Gpus {
 }
 
 impl Gpus {
+    /// The bytes that a thread which feeds a device needs for a part's links.
+    pub fn memory_per_thread(queens: usize) -> u64 {
+        if queens < 24 { 0 } else { 256_000_000 }
+    }
+
     /// Takes at least one device.
     pub fn open(infos: Vec<DeviceInfo>) -> Result<Self, Error> {
         Self::with_source(infos, launch::SOURCE)
@@ -163,7 +168,7 @@ impl Gpus {
     ) -> Result<u128, Error> {
         self.trust()?;
         let (part, control) = (Part::new(terms, tables, &self.limits), work.control());
-        let mut random = fastrand::Rng::with_seed(RandomState::new().hash_one(()));
+        let mut random = Random::new(RandomState::new().hash_one(()));
         let columns = terms.cut(INNER, terms.columns[INNER].len().div_ceil(PIECE_SETS));
         let mut pieces: Vec<(usize, Range<usize>, u128)> = Vec::new();
         // A piece that is 0 shows little, so it does not count as the one that every part gets.
@@ -171,7 +176,7 @@ impl Gpus {
             && (pieces.iter().all(|it| it.2 == 0) || lock(&self.free).is_empty())
         {
             let (table, places) =
-                (random.usize(..tables.len()), &columns[random.usize(..columns.len())]);
+                (random.below(tables.len()), &columns[random.below(columns.len())]);
             let piece = terms.within(places.clone()).of_tables(&tables[table..=table]);
             pieces.push((table, places[INNER].clone(), cpu.sum(&piece, Work::aside(control))));
         }
@@ -223,7 +228,7 @@ impl Gpus {
         let (terms, mut limits) = (terms.trimmed(needed), self.limits);
         limits.part_nodes *= seed.map_or(1.0, |_| SAMPLE_SECONDS / PART_SECONDS);
         let parts = part::cut(&terms, &tables, &limits);
-        let first = seed.map(|seed| fastrand::Rng::with_seed(seed).usize(..parts.len()));
+        let first = seed.map(|seed| Random::new(seed).below(parts.len()));
         let chosen = first.map_or(&parts[..], |first| &parts[first..=first]);
         let (mut value, mut seconds) = (0, 0.0);
         for (places, tables) in chosen {

@@ -91,7 +91,7 @@ fn so_has_each_chunk_of_a_board_up_to_the_full_width() {
 fn no_limit_changes_a_sum() {
     let Some(mut gpus) = open(SOURCE).map(Result::unwrap) else { return };
     let (usual, plan) = (gpus.limits, Necklaces::new(&Residue::empty(20), true));
-    let piece = plan.terms(30).piece(&mut fastrand::Rng::with_seed(1), 20, [60, 300]);
+    let piece = plan.terms(30).piece(&mut crate::Random::new(1), 20, [60, 300]);
     for limits in [
         Limits { window_cells: 1, ..usual },
         Limits { local_bytes: 4 << 10, ..usual },
@@ -133,7 +133,7 @@ fn a_part_that_overflows_any_counter_is_left_to_the_cpu() {
     let Some(gpus) = open(&(111..).zip(&edges).fold(SOURCE.into(), change)) else { return };
     let (gpus, plan) = (gpus.unwrap(), RowSets::new(&Residue::empty(18), false));
     let terms = (0..).map(|chunk| plan.terms(chunk)).find(|it| it.columns[0].len() == 126).unwrap();
-    let terms = terms.piece(&mut fastrand::Rng::with_seed(1), 2, [126, 126]);
+    let terms = terms.piece(&mut crate::Random::new(1), 2, [126, 126]);
     for sets in 110..111 + edges.len() {
         let terms = terms.within([0..sets, 0..126]);
         assert_eq!(fits(&gpus, &terms), sets == 110, "{sets}");
@@ -153,7 +153,7 @@ fn a_device_that_goes_wrong_later_stops_the_count() {
     let Some(gpus) = changed("sum += *cell;", wrong).map(Result::unwrap) else { return };
     let plan = RowSets::new(&Residue::empty(18), false);
     let terms = (0..).map(|chunk| plan.terms(chunk)).find(|it| it.columns[0].len() == 126).unwrap();
-    let terms = terms.piece(&mut fastrand::Rng::with_seed(1), 2, [126, 126]);
+    let terms = terms.piece(&mut crate::Random::new(1), 2, [126, 126]);
     assert!(sum(&gpus, &terms).is_ok());
     assert!(matches!(
         sum(&gpus, &terms.within([15..126, 0..126])),
@@ -208,12 +208,12 @@ fn the_parts_of_n_28_fit_a_small_device() {
 #[ignore = "takes minutes"]
 fn pieces_at_record_sizes_have_their_values_on_the_cpu() {
     let Some(gpus) = open(SOURCE).map(Result::unwrap) else { return };
-    let mut random = fastrand::Rng::with_seed(1);
+    let mut random = crate::Random::new(1);
     for empty in (23..=32).map(Residue::empty) {
         let plans: [&dyn Split; 2] = [&Necklaces::new(&empty, true), &RowSets::new(&empty, true)];
         let draws = if empty.size <= 28 { 4 } else { 1 };
         let mut piece = |plan: &dyn Split| {
-            let terms = plan.terms(random.usize(plan.chunks() / 8..plan.chunks() * 3 / 4));
+            let terms = plan.terms(plan.chunks() / 8 + random.below(plan.chunks() * 5 / 8));
             let piece = terms.piece(&mut random, draws * draws, [8, usize::MAX]);
             assert!(fits(&gpus, &piece));
             assert_same(&gpus, &piece)

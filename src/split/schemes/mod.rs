@@ -2,13 +2,11 @@
 //!
 //! Stored ledgers and seeds depend on everything in this folder. To change any of it, add a scheme.
 
-mod cost;
 mod half_turn;
 mod necklaces;
 pub mod pattern;
-mod row_sets;
+pub(super) mod row_sets;
 
-pub(crate) use cost::guess_cost;
 pub(crate) use half_turn::{HalfTurn, HalfTurnTerm};
 pub(crate) use necklaces::Necklaces;
 pub(crate) use row_sets::RowSets;

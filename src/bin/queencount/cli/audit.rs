@@ -169,7 +169,7 @@ impl Args {
                 "chunk {chunk} is not in this ledger"
             );
         }
-        fastrand::Rng::with_seed(seed).shuffle(&mut chosen);
+        queencount::Random::new(seed).shuffle(&mut chosen);
         chosen.truncate(self.sample.unwrap_or(usize::MAX));
         Ok(chosen)
     }

@@ -12,7 +12,7 @@ use crate::timing::history::History;
 use crate::timing::{case::Case, load::Load, plots};
 use anyhow::{Result, ensure};
 use clap::builder::TypedValueParser;
-use queencount::ledger::real_path;
+use queencount::files::real_path;
 use std::path::{Path, PathBuf};
 
 fn svg_file(path: PathBuf) -> Result<PathBuf, &'static str> {

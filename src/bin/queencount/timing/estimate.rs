@@ -1,7 +1,7 @@
 //! Estimating a count's time and memory from random samples of its real work.
 
 use super::statistics::{Estimate, skewed_mean};
-use queencount::{Error, Job, Sample};
+use queencount::{Error, Job, Random, Sample};
 use rayon::ThreadPool;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -76,7 +76,7 @@ fn with_peak_memory<T>(work: impl FnOnce() -> T) -> (T, Option<u64>) {
 
 /// Every chunk once, from a random start. Costs change slowly along the chunks, so a stride near
 /// the golden section spreads any run of these over all costs.
-fn spread_out(chunks: &[usize], random: &mut fastrand::Rng) -> Vec<usize> {
+fn spread_out(chunks: &[usize], random: &mut Random) -> Vec<usize> {
     let count = chunks.len();
     let is_coprime = |&stride: &usize| {
         let (mut larger, mut smaller) = (count, stride);
@@ -86,8 +86,7 @@ fn spread_out(chunks: &[usize], random: &mut fastrand::Rng) -> Vec<usize> {
         larger == 1
     };
     let stride = ((0.618_034 * count as f64).round() as usize..).find(is_coprime).unwrap_or(1);
-    let places =
-        std::iter::successors(Some(random.usize(..count)), |at| Some((at + stride) % count));
+    let places = std::iter::successors(Some(random.below(count)), |at| Some((at + stride) % count));
     places.take(count).map(|place| chunks[place]).collect()
 }
 
@@ -106,10 +105,10 @@ fn sample(
     if chunks.is_empty() {
         return Ok((vec![Sample::default()], 1.0));
     }
-    let mut random = fastrand::Rng::with_seed(seed);
+    let mut random = Random::new(seed);
     let order = spread_out(chunks, &mut random);
     let chunk = |number: usize| order[number % order.len()];
-    let first_seed = random.u64(..);
+    let first_seed = random.draw();
     let failure = OnceLock::new();
     let take = |number, seed| {
         let sample = failure.get().is_none().then(|| job.sample(chunk(number), seed));
@@ -180,7 +179,7 @@ mod tests {
     fn the_order_has_each_chunk_once_and_any_ten_reach_each_quarter() {
         for count in [1, 2, 63, 290, 1000, 1024] {
             let chunks = Vec::from_iter(0..count);
-            let mut order = spread_out(&chunks, &mut fastrand::Rng::with_seed(1));
+            let mut order = spread_out(&chunks, &mut Random::new(1));
             let reaches =
                 |ten: &[usize], quarter| ten.iter().any(|chunk| 4 * chunk / count == quarter);
             assert!(order.windows(10).all(|ten| (0..4).all(|quarter| reaches(ten, quarter))));

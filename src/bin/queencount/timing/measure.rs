@@ -5,8 +5,8 @@
 use super::Program;
 use super::case::{Against, Case, Problem, Settings};
 use super::comparison::Comparison;
+use super::frozen::reference;
 use super::process::{self, Run};
-use super::reference;
 use super::schedule::Schedule;
 use super::statistics::paired_ratio;
 use crate::failure::fail_check;

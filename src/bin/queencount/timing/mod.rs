@@ -6,6 +6,9 @@ pub mod comparison;
 pub mod estimate;
 pub mod export;
 pub mod file;
+mod frozen {
+    pub mod reference;
+}
 pub mod history;
 pub mod load;
 pub mod measure;
@@ -13,7 +16,6 @@ pub mod pairing;
 pub mod plots;
 pub mod process;
 mod program;
-mod reference;
 mod schedule;
 pub mod score;
 pub mod statistics;

@@ -4,7 +4,7 @@ mod class;
 #[cfg(test)]
 mod pins;
 
-pub(super) use class::Class;
+pub(in crate::split) use class::Class;
 
 use super::{Blocks, Split};
 use crate::Square;
@@ -31,7 +31,7 @@ pub(crate) struct RowSets {
     /// Whether that is the given board transposed.
     is_transposed: bool,
     symmetry: Symmetry,
-    pub(super) classes: Vec<Class>,
+    pub(in crate::split) classes: Vec<Class>,
     blocks: Blocks,
 }
 
