@@ -176,3 +176,30 @@ pub(crate) fn by_name<T: Display>(
         Error::Parse { message: format!("{name:?} is not {kind}: choose {}", names.join(" or ")) }
     })
 }
+
+/// Gives an enum its list of values, and the names that they print as and are read from.
+macro_rules! named {
+    ($(#[$doc:meta])* $type:ty, $kind:literal: $($value:ident = $name:literal),*) => {
+        impl $type {
+            $(#[$doc])*
+            pub fn all() -> impl Iterator<Item = Self> + Clone {
+                [$(Self::$value),*].into_iter()
+            }
+        }
+
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(match self { $(Self::$value => $name),* })
+            }
+        }
+
+        impl std::str::FromStr for $type {
+            type Err = $crate::Error;
+
+            fn from_str(name: &str) -> Result<Self, Self::Err> {
+                $crate::error::by_name(Self::all(), $kind, name)
+            }
+        }
+    };
+}
+pub(crate) use named;

@@ -1,7 +1,5 @@
 //! The names of the instruction sets. `simd/dispatch.rs` finds out which ones run.
 
-use std::fmt;
-
 /// The instruction set that a count runs on. Every kernel gives the same answers.
 ///
 /// ```
@@ -17,7 +15,7 @@ pub enum Kernel {
     /// The fastest that the processor has.
     #[default]
     Auto,
-    /// Plain Rust, for any processor.
+    /// Rust without intrinsics, for any processor.
     Portable,
     /// x86-64 with AVX2 and BMI2: Haswell, Zen and later.
     Avx2,
@@ -27,21 +25,7 @@ pub enum Kernel {
     Neon,
 }
 
-impl Kernel {
+crate::error::named! {
     /// Every value, whether or not this processor runs it: `Auto`, then the slowest first.
-    pub fn all() -> impl Iterator<Item = Self> + Clone {
-        [Self::Auto, Self::Portable, Self::Neon, Self::Avx2, Self::Avx512].into_iter()
-    }
-}
-
-impl fmt::Display for Kernel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Auto => "auto",
-            Self::Portable => "portable",
-            Self::Avx2 => "avx2",
-            Self::Avx512 => "avx512",
-            Self::Neon => "neon",
-        })
-    }
+    Kernel, "a kernel": Auto = "auto", Portable = "portable", Neon = "neon", Avx2 = "avx2", Avx512 = "avx512"
 }

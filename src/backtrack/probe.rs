@@ -92,15 +92,15 @@ impl Prober {
             free: [residue.columns, residue.rows],
             spared: (0..size).map(|across| from_fn(|place| spared(across, place as u32))).collect(),
             pull,
-            populations: Pool::new(),
+            populations: Pool::default(),
             tallies: from_fn(|open| (((open as f32).log2() * UNITS) as u64) << 16 | open as u64),
             ties: from_fn(|line| (2 * line as u32 + 1).abs_diff(size) << 8 | line as u32),
         }
     }
 
     pub fn probe(&self, seed: u64) -> Probed {
-        let probe = |populations: &mut _| Kernel::Auto.dispatch(Probe(self, seed, populations));
-        self.populations.lend(Default::default, probe).expect("some kernel always runs")
+        let populations = &mut self.populations.lend(Default::default);
+        Kernel::Auto.dispatch(Probe(self, seed, populations)).expect("some kernel always runs")
     }
 
     /// Writes the lines that are left after a queen, and returns the board, unless one has no square.

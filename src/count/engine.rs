@@ -1,8 +1,5 @@
 //! The names of the engines.
 
-use crate::error::{Error, by_name};
-use std::{fmt, str::FromStr};
-
 /// The algorithm that counts. Both give the same answers, so each checks the other.
 ///
 /// ```
@@ -25,27 +22,7 @@ pub enum Engine {
     Backtrack,
 }
 
-impl Engine {
+crate::error::named! {
     /// Every value, `Auto` first.
-    pub fn all() -> impl Iterator<Item = Self> + Clone {
-        [Self::Auto, Self::Split, Self::Backtrack].into_iter()
-    }
-}
-
-impl fmt::Display for Engine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Auto => "auto",
-            Self::Split => "split",
-            Self::Backtrack => "backtrack",
-        })
-    }
-}
-
-impl FromStr for Engine {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        by_name(Self::all(), "an engine", name)
-    }
+    Engine, "an engine": Auto = "auto", Split = "split", Backtrack = "backtrack"
 }

@@ -241,10 +241,6 @@ impl Job {
 
     /// Adds up the subtotals, each given with its chunk's number, in any order.
     ///
-    /// It never gives a partial sum: a chunk left out is [`Error::MissingChunk`]. A chunk given
-    /// twice counts once, and is [`Error::Inconsistent`] if the two differ. A subtotal of another
-    /// job or chunk is [`Error::StraySubtotal`].
-    ///
     /// ```
     /// use queencount::{Board, Counter, Error, Job};
     ///
@@ -253,7 +249,9 @@ impl Job {
     /// # Ok::<(), Error>(())
     /// ```
     /// # Errors
-    /// If a chunk has no subtotal, two that differ, or one of another job.
+    /// It never gives a partial sum: a chunk left out is [`Error::MissingChunk`]. A chunk given
+    /// twice counts once, and is [`Error::Inconsistent`] if the two differ. A subtotal of another
+    /// job or chunk is [`Error::StraySubtotal`].
     pub fn sum(
         &self,
         subtotals: impl IntoIterator<Item = (usize, Subtotal)>,

@@ -112,8 +112,9 @@ impl FromStr for Subtotal {
 fn parse(text: &str) -> Option<Subtotal> {
     let mut words = text.split_whitespace();
     let is_bare = words.clone().count() == 3;
-    let mut field = |key: &str| words.next()?.strip_prefix(key)?.strip_prefix('=');
-    let [thirds, half, quarter] = ["thirds", "half", "quarter"].map(|key| field(key)?.parse().ok());
+    let mut field = |name: &str| words.next()?.strip_prefix(name)?.strip_prefix('=');
+    let [thirds, half, quarter] =
+        ["thirds", "half", "quarter"].map(|name| field(name)?.parse().ok());
     let mut source = None;
     if !is_bare {
         let (chunk, size) = (field("chunk")?.parse().ok()?, field("n")?.parse().ok()?);

@@ -6,8 +6,7 @@ use crate::error::check_size;
 use crate::work::{Mode, Work};
 use crate::{Board, Control, Error, Rules, Turn};
 
-/// The empty board's solutions that a turn leaves unchanged, for n up to 64, or 67 for the quarter
-/// turn. [`Counter::fixed_by`] has more options.
+/// The empty board's solutions that a turn leaves unchanged. [`Counter::fixed_by`] has more options.
 ///
 /// ```
 /// use queencount::{Control, Turn, symmetric_solutions};

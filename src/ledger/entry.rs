@@ -26,18 +26,18 @@ pub struct Entry {
 }
 
 /// The words that name a run, in the order of a line. Only the first two are in every release's.
-const KEYS: [&str; 9] =
+const FIELDS: [&str; 9] =
     ["kernel", "program", "commit", "processor", "device", "driver", "host", "date", "run"];
 
 /// One run of the program, or one worker.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Origin([Option<String>; KEYS.len()]);
+pub struct Origin([Option<String>; FIELDS.len()]);
 
 impl Origin {
     /// One of `kernel`, `program`, `commit`, `processor`, `device`, `driver`, `host`, `date` and `run`,
     /// if it was recorded. `_` stands for a space.
-    pub fn get(&self, key: &str) -> Option<&str> {
-        self.0[KEYS.iter().position(|&own| own == key)?].as_deref()
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0[FIELDS.iter().position(|&own| own == name)?].as_deref()
     }
 
     /// The name of this machine's processor.
@@ -80,8 +80,8 @@ impl Entry {
     pub(super) fn line(&self, seed: u32) -> String {
         let Self { chunk, value, seconds, cpu_seconds, ended, origin } = self;
         let mut body = format!("chunk={chunk} {value:#} seconds={seconds:.6}");
-        for (key, value) in KEYS.iter().zip(&origin.0) {
-            body.extend(value.iter().map(|value| format!(" {key}={value}")));
+        for (name, value) in FIELDS.iter().zip(&origin.0) {
+            body.extend(value.iter().map(|value| format!(" {name}={value}")));
         }
         body.extend(cpu_seconds.map(|seconds| format!(" cpu={seconds:.6}")));
         body.extend(
@@ -94,7 +94,7 @@ impl Entry {
     pub(super) fn parse(line: &str, seed: u32, origins: &mut Vec<Arc<Origin>>) -> Option<Self> {
         const LATELY: usize = 64;
         let fields = Fields::unseal(seed, line)?;
-        let words = KEYS.map(|key| fields.text(key));
+        let words = FIELDS.map(|name| fields.text(name));
         words[0].and(words[1])?;
         let is_same = |known: &&Arc<Origin>| {
             known.0.iter().map(Option::as_deref).rev().eq(words.into_iter().rev())
@@ -104,7 +104,7 @@ impl Entry {
                 origins.push(Arc::new(Origin(words.map(|word| word.map(String::from)))));
                 origins[origins.len() - 1].clone()
             });
-        let time = |key: &str| fields.get(key).filter(|seconds| (0.0..1e12).contains(seconds));
+        let time = |name: &str| fields.get(name).filter(|seconds| (0.0..1e12).contains(seconds));
         Some(Self {
             chunk: fields.get("chunk")?,
             value: Subtotal::of_value(

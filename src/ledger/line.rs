@@ -1,4 +1,4 @@
-//! A line of a ledger: `key=value` words, with a CRC-32 last.
+//! A line of a ledger: `name=value` words, with a CRC-32 last.
 
 use std::str::FromStr;
 
@@ -23,11 +23,11 @@ impl<'a> Fields<'a> {
         (crc == checksum(seed, body)).then_some(Self(words))
     }
 
-    pub fn text(&self, key: &str) -> Option<&'a str> {
-        Some(self.0.iter().find(|(name, _)| *name == key)?.1)
+    pub fn text(&self, name: &str) -> Option<&'a str> {
+        Some(self.0.iter().find(|(own, _)| *own == name)?.1)
     }
 
-    pub fn get<T: FromStr>(&self, key: &str) -> Option<T> {
-        self.text(key)?.parse().ok()
+    pub fn get<T: FromStr>(&self, name: &str) -> Option<T> {
+        self.text(name)?.parse().ok()
     }
 }

@@ -68,7 +68,10 @@ impl Ledger {
     /// If the file cannot be written, is in use, or holds something else.
     pub fn save_merged(&mut self, path: &Path) -> Result<()> {
         let name = path.display();
-        ensure!(!path.exists() || path.is_file(), "{name} is not a plain file: name one to write");
+        ensure!(
+            !path.exists() || path.is_file(),
+            "{name} is not a regular file: name one to write"
+        );
         let _lock = Lock::take(path, &mut self.warnings).within(&name)?;
         if path.metadata().is_ok_and(|about| about.len() > 0) {
             let mut old = Self::read(path)?;

@@ -31,7 +31,7 @@ impl Writer {
         let locked = || {
             ensure!(
                 !path.exists() || path.is_file(),
-                "it is not a plain file: name one for the ledger"
+                "it is not a regular file: name one for the ledger"
             );
             let mut warnings = Vec::new();
             let lock = Lock::take(path, &mut warnings)?;

@@ -1,7 +1,6 @@
 //! Primitives for AVX2.
 
-use super::transpose::{Zip, by_zipping};
-use super::{Features, KEYS_PER_LANE, MAX_LANES, MAX_WINDOWS, Simd};
+use super::{Features, KEYS_PER_LANE, Simd, Windows};
 use std::arch::x86_64::*;
 
 type Vector = __m256i;
@@ -76,27 +75,25 @@ impl Simd for Avx2 {
         fn saturating_add16(self, a: Vector, b: Vector) -> Vector = _mm256_adds_epu16(a, b);
         fn zip16(self, a: Vector, b: Vector) -> [Vector; 2] =
             [_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)];
+        fn zip_bytes(self, a: Vector, b: Vector) -> [Vector; 2] =
+            [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)];
         fn multiply16(self, a: Vector, b: Vector) -> Vector = _mm256_mullo_epi16(a, b);
         fn dot_add(self, sum: Vector, a: Vector, b: Vector) -> Vector =
             self.add32(sum, _mm256_madd_epi16(a, b));
     }
 
-    #[inline(always)]
-    fn pack32(self, a: Vector, keep: u32) -> Vector {
-        self.permute32(a, self.load(&PACK32.0[keep as usize % 256]))
+    primitives! {
+        fn pack32(self, a: Vector, keep: u32) -> Vector =
+            self.permute32(a, self.load(&PACK32.0[keep as usize % 256]));
+        fn route(source: u16) -> u16 = source * 0x0202 + 0x0100;
     }
 
     #[inline(always)]
-    fn gather16(self, cells: &[u16], windows: [usize; MAX_WINDOWS], route: Vector) -> Vector {
+    fn gather16(self, cells: &[u16], windows: Windows, route: Vector) -> Vector {
         let low = cells[windows[0]..][..Self::REACH].as_ptr().cast();
         let high = cells[windows[1]..][..Self::REACH].as_ptr().cast();
         // SAFETY: `self` proves that the instructions exist, and each slice has 16 bytes.
         unsafe { _mm256_shuffle_epi8(_mm256_loadu2_m128i(high, low), route) }
-    }
-
-    #[inline(always)]
-    fn route(source: u16) -> u16 {
-        source * 0x0202 + 0x0100
     }
 
     #[inline(always)]
@@ -114,27 +111,9 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn transpose(
-        self,
-        keys: &[u64],
-        starts: &[u32; MAX_LANES],
-        bytes: usize,
-        out: &mut [Vector; 64],
-    ) {
-        by_zipping(self, keys, starts, bytes, out);
-    }
-}
-
-impl Zip for Avx2 {
-    #[inline(always)]
     fn load_pairs(self, lanes: [&[u64; KEYS_PER_LANE]; 4], pair: usize) -> Vector {
         let (low, high) = (&lanes[0][2 * pair..][..2], &lanes[1][2 * pair..][..2]);
         // SAFETY: `self` proves that the instruction exists, and each slice has 16 bytes.
         unsafe { _mm256_loadu2_m128i(high.as_ptr().cast(), low.as_ptr().cast()) }
-    }
-
-    register_primitives! {
-        fn zip_bytes(self, a: Vector, b: Vector) -> [Vector; 2] =
-            [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)];
     }
 }

@@ -1,7 +1,7 @@
 //! Primitives for AVX-512.
 
-use super::transpose::{Zip, by_zipping, first_keys, key_of_bit, lane_keys};
-use super::{Features, KEYS_PER_LANE, MAX_LANES, MAX_WINDOWS, Simd};
+use super::transpose::{by_zipping, first_keys, key_of_bit, lane_keys};
+use super::{Features, KEYS_PER_LANE, Simd, Starts, Windows};
 use std::arch::x86_64::*;
 
 type Vector = __m512i;
@@ -41,13 +41,7 @@ impl<const EXTENDED: bool> Avx512<EXTENDED> {
 
 impl Avx512<true> {
     #[inline(always)]
-    fn transpose_by_gfni(
-        self,
-        keys: &[u64],
-        starts: &[u32; MAX_LANES],
-        bytes: usize,
-        out: &mut [Vector; 64],
-    ) {
+    fn by_gfni(self, keys: &[u64], starts: &Starts, bytes: usize, out: &mut [Vector; 64]) {
         let planes = out.as_chunks_mut::<8>().0;
         for (quad, starts) in starts.as_chunks::<4>().0.iter().enumerate() {
             let mut words = [self.zero(); 8];
@@ -131,21 +125,13 @@ impl<const EXTENDED: bool> Simd for Avx512<EXTENDED> {
         fn saturating_add16(self, a: Vector, b: Vector) -> Vector = _mm512_adds_epu16(a, b);
         fn zip16(self, a: Vector, b: Vector) -> [Vector; 2] =
             [_mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b)];
+        fn zip_bytes(self, a: Vector, b: Vector) -> [Vector; 2] =
+            [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)];
         fn multiply16(self, a: Vector, b: Vector) -> Vector = _mm512_mullo_epi16(a, b);
         fn dot_add(self, sum: Vector, a: Vector, b: Vector) -> Vector =
             if EXTENDED { _mm512_dpwssd_epi32(sum, a, b) } else { self.add32(sum, _mm512_madd_epi16(a, b)) };
-    }
-
-    #[inline(always)]
-    fn gather16(self, cells: &[u16], [first, _]: [usize; MAX_WINDOWS], route: Vector) -> Vector {
-        let window = self.load(&cells[first..]);
-        // SAFETY: `self` proves that the instruction exists, and it touches no memory.
-        unsafe { _mm512_permutexvar_epi16(route, window) }
-    }
-
-    #[inline(always)]
-    fn route(source: u16) -> u16 {
-        source
+        fn gather16(self, cells: &[u16], windows: Windows, route: Vector) -> Vector =
+            _mm512_permutexvar_epi16(route, self.load(&cells[windows[0]..]));
     }
 
     #[inline(always)]
@@ -161,32 +147,21 @@ impl<const EXTENDED: bool> Simd for Avx512<EXTENDED> {
     }
 
     #[inline(always)]
-    fn transpose(
-        self,
-        keys: &[u64],
-        starts: &[u32; MAX_LANES],
-        bytes: usize,
-        out: &mut [Vector; 64],
-    ) {
+    fn transpose(self, keys: &[u64], starts: &Starts, bytes: usize, out: &mut [Vector; 64]) {
         match EXTENDED {
-            true => Avx512::<true>(()).transpose_by_gfni(keys, starts, bytes, out),
+            true => Avx512::<true>(()).by_gfni(keys, starts, bytes, out),
             false => by_zipping(self, keys, starts, bytes, out),
         }
     }
 
-    /// GFNI reverses the keys within each byte.
-    #[inline(always)]
-    fn key_of_bit(bit: usize) -> usize {
-        if EXTENDED { bit ^ 7 } else { key_of_bit(bit) }
+    primitives! {
+        fn route(source: u16) -> u16 = source;
+        // GFNI reverses the keys within each byte.
+        fn key_of_bit(bit: usize) -> usize = if EXTENDED { bit ^ 7 } else { key_of_bit(bit) };
+        fn first_keys(count: u32) -> u16 =
+            if EXTENDED { ((0xffff_0000_u32 >> count) as u16).swap_bytes() } else { first_keys(count) };
     }
 
-    #[inline(always)]
-    fn first_keys(count: u32) -> u16 {
-        if EXTENDED { ((0xffff_0000_u32 >> count) as u16).swap_bytes() } else { first_keys(count) }
-    }
-}
-
-impl<const EXTENDED: bool> Zip for Avx512<EXTENDED> {
     #[inline(always)]
     fn load_pairs(self, lanes: [&[u64; KEYS_PER_LANE]; 4], pair: usize) -> Vector {
         let [a, b, c, d] = lanes.map(|lane| lane[2 * pair..][..2].as_ptr().cast());
@@ -195,10 +170,5 @@ impl<const EXTENDED: bool> Zip for Avx512<EXTENDED> {
             let low = _mm512_castsi256_si512(_mm256_loadu2_m128i(b, a));
             _mm512_inserti64x4::<1>(low, _mm256_loadu2_m128i(d, c))
         }
-    }
-
-    register_primitives! {
-        fn zip_bytes(self, a: Vector, b: Vector) -> [Vector; 2] =
-            [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)];
     }
 }

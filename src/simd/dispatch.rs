@@ -1,9 +1,7 @@
 //! The choice of instruction set.
 
 use super::{Simd, portable::Portable};
-use crate::error::by_name;
 use crate::{Error, Kernel};
-use std::str::FromStr;
 
 /// Work that is written once for every kernel.
 pub(crate) trait Task {
@@ -55,13 +53,5 @@ impl Kernel {
             Self::Neon => None,
         };
         output.ok_or(Error::KernelUnavailable(self))
-    }
-}
-
-impl FromStr for Kernel {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        by_name(Self::all(), "a kernel", name)
     }
 }

@@ -5,16 +5,21 @@
 
 #![allow(unsafe_code)]
 
-/// Defines primitives that are one expression of intrinsics on registers alone.
+/// Defines primitives that are one expression each.
+macro_rules! primitives {
+    ($(fn $name:ident($($signature:tt)*) -> $output:ty = $body:expr;)*) => {$(
+        #[inline(always)]
+        fn $name($($signature)*) -> $output { $body }
+    )*};
+}
+
+/// The same for intrinsics on registers alone.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! register_primitives {
-    ($(fn $name:ident($self:ident, $($argument:ident: $type:ty),*) -> $output:ty = $body:expr;)*) => {$(
-        #[inline(always)]
-        fn $name($self, $($argument: $type),*) -> $output {
-            // SAFETY: `self` proves that the instructions exist, and they touch no memory.
-            unsafe { $body }
-        }
-    )*};
+    ($(fn $name:ident($self:ident, $($argument:ident: $type:ty),*) -> $output:ty = $body:expr;)*) => {
+        // SAFETY: `self` proves that the instructions exist, and they touch no memory.
+        primitives! { $(fn $name($self, $($argument: $type),*) -> $output = unsafe { $body };)* }
+    };
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -37,12 +42,16 @@ use bytemuck::Pod;
 
 /// The most 16-bit lanes that any kernel has.
 pub(crate) const MAX_LANES: usize = 32;
-/// The most runs of lanes that any kernel shuffles apart.
+/// The most spans of lanes that any kernel shuffles apart.
 pub(crate) const MAX_WINDOWS: usize = 2;
 /// Each counts up to 8 bits, and a byte holds their sum.
 pub(crate) const MAX_PARTIAL_COUNTS: usize = 31;
 /// The keys that one 16-bit lane of a bitset stands for.
 pub(crate) const KEYS_PER_LANE: usize = 16;
+
+/// Where each lane's keys start, and each span's cells.
+type Starts = [u32; MAX_LANES];
+type Windows = [usize; MAX_WINDOWS];
 
 /// Hints that the memory `bytes` past `place` will soon be read.
 #[inline(always)]
@@ -63,7 +72,7 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     type Vector: Pod + Send + Sync;
     /// The 16-bit lanes of a vector: 8, 16 or 32.
     const LANES: usize = size_of::<Self::Vector>() / 2;
-    /// [`Simd::gather16`] moves lanes within aligned runs of this many.
+    /// [`Simd::gather16`] moves lanes within aligned spans of this many.
     const REACH: usize;
     /// Whether packing lanes is fast enough for a batched search to beat a scalar one.
     const PACKS_FAST: bool = true;
@@ -131,20 +140,17 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     fn saturating_add16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Interleaves the lanes of the low halves of each 128-bit segment, and of the high halves.
     fn zip16(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
+    /// The same for bytes.
+    fn zip_bytes(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
     /// Keeps the low half of each product.
     fn multiply16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Adds the products of 16-bit lanes below 2¹⁵, two to each 32-bit lane of `sum`.
     fn dot_add(self, sum: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// The value in a route's lane that fetches lane `source` of its run.
+    /// The value in a route's lane that fetches lane `source` of its span.
     fn route(source: u16) -> u16;
-    /// Fills each run of lanes from its own window on `cells`, by the route. With a reach of 1
+    /// Fills each span of lanes from its own window on `cells`, by the route. With a reach of 1
     /// there is one window, and each lane takes the cell in its own place.
-    fn gather16(
-        self,
-        cells: &[u16],
-        windows: [usize; MAX_WINDOWS],
-        route: Self::Vector,
-    ) -> Self::Vector;
+    fn gather16(self, cells: &[u16], windows: Windows, route: Self::Vector) -> Self::Vector;
 
     /// Packs the keys that share no bit with `queen` into `out`, each joined with `extra`.
     /// Returns a bit for each key that was kept.
@@ -160,15 +166,15 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
         kept
     }
 
+    /// Fills segment `s` with the two keys from `2 * pair` of `lanes[s]`.
+    fn load_pairs(self, lanes: [&[u64; KEYS_PER_LANE]; 4], pair: usize) -> Self::Vector;
+
     /// Turns keys into bitsets: lane `l` of `out[d]` gets bit `d` of the 16 keys from
     /// `starts[l]`, in the order of [`Simd::first_keys`]. Only the low `bytes` of a key count.
-    fn transpose(
-        self,
-        keys: &[u64],
-        starts: &[u32; MAX_LANES],
-        bytes: usize,
-        out: &mut [Self::Vector; 64],
-    );
+    #[inline(always)]
+    fn transpose(self, keys: &[u64], starts: &Starts, bytes: usize, out: &mut [Self::Vector; 64]) {
+        transpose::by_zipping(self, keys, starts, bytes, out);
+    }
 
     /// Which of a lane's 16 keys a bit of it stands for.
     #[inline(always)]

@@ -1,7 +1,6 @@
 //! Primitives for NEON.
 
-use super::transpose::{Zip, by_zipping};
-use super::{KEYS_PER_LANE, MAX_LANES, MAX_WINDOWS, Simd};
+use super::{KEYS_PER_LANE, Simd, Windows};
 use std::arch::aarch64::*;
 
 type Vector = uint32x4_t;
@@ -60,6 +59,10 @@ impl Simd for Neon {
             let zipped = vzipq_u16(self.halves(a), self.halves(b));
             [vreinterpretq_u32_u16(zipped.0), vreinterpretq_u32_u16(zipped.1)]
         };
+        fn zip_bytes(self, a: Vector, b: Vector) -> [Vector; 2] = {
+            let zipped = vzipq_u8(self.bytes(a), self.bytes(b));
+            [vreinterpretq_u32_u8(zipped.0), vreinterpretq_u32_u8(zipped.1)]
+        };
         fn multiply16(self, a: Vector, b: Vector) -> Vector =
             vreinterpretq_u32_u16(vmulq_u16(self.halves(a), self.halves(b)));
         fn dot_add(self, sum: Vector, a: Vector, b: Vector) -> Vector = {
@@ -68,43 +71,13 @@ impl Simd for Neon {
         };
     }
 
-    #[inline(always)]
-    fn pack32(self, a: Vector, keep: u32) -> Vector {
-        self.select_bytes(a, self.load(&PACK32[keep as usize % 16]))
-    }
-
-    #[inline(always)]
-    fn route(source: u16) -> u16 {
-        u16::from_le_bytes([2 * source as u8, 2 * source as u8 + 1])
-    }
-
-    #[inline(always)]
-    fn gather16(self, cells: &[u16], [first, _]: [usize; MAX_WINDOWS], route: Vector) -> Vector {
-        self.select_bytes(self.load(&cells[first..]), route)
-    }
-
-    #[inline(always)]
-    fn transpose(
-        self,
-        keys: &[u64],
-        starts: &[u32; MAX_LANES],
-        bytes: usize,
-        out: &mut [Vector; 64],
-    ) {
-        by_zipping(self, keys, starts, bytes, out);
-    }
-}
-
-impl Zip for Neon {
-    #[inline(always)]
-    fn load_pairs(self, lanes: [&[u64; KEYS_PER_LANE]; 4], pair: usize) -> Vector {
-        self.load(&lanes[0][2 * pair..])
-    }
-
-    register_primitives! {
-        fn zip_bytes(self, a: Vector, b: Vector) -> [Vector; 2] = {
-            let zipped = vzipq_u8(self.bytes(a), self.bytes(b));
-            [vreinterpretq_u32_u8(zipped.0), vreinterpretq_u32_u8(zipped.1)]
-        };
+    primitives! {
+        fn pack32(self, a: Vector, keep: u32) -> Vector =
+            self.select_bytes(a, self.load(&PACK32[keep as usize % 16]));
+        fn route(source: u16) -> u16 = u16::from_le_bytes([2 * source as u8, 2 * source as u8 + 1]);
+        fn gather16(self, cells: &[u16], windows: Windows, route: Vector) -> Vector =
+            self.select_bytes(self.load(&cells[windows[0]..]), route);
+        fn load_pairs(self, lanes: [&[u64; KEYS_PER_LANE]; 4], pair: usize) -> Vector =
+            self.load(&lanes[0][2 * pair..]);
     }
 }

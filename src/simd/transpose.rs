@@ -10,14 +10,7 @@
 //! swapped    byte, bit        lane, key of pair    pair
 //! ```
 
-use super::{KEYS_PER_LANE, MAX_LANES, Simd};
-
-pub(super) trait Zip: Simd {
-    /// Fills segment `s` with the two keys from `2 * pair` of `lanes[s]`.
-    fn load_pairs(self, lanes: [&[u64; KEYS_PER_LANE]; 4], pair: usize) -> Self::Vector;
-    /// Interleaves the bytes of the low halves of each segment, and of the high halves.
-    fn zip_bytes(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
-}
+use super::{KEYS_PER_LANE, Simd, Starts};
 
 /// Even keys land in a lane's first byte, and odd keys in its second.
 #[inline(always)]
@@ -37,10 +30,10 @@ pub(super) fn lane_keys(keys: &[u64], start: u32) -> &[u64; KEYS_PER_LANE] {
 }
 
 #[inline(always)]
-pub(super) fn by_zipping<S: Zip>(
+pub(super) fn by_zipping<S: Simd>(
     simd: S,
     keys: &[u64],
-    starts: &[u32; MAX_LANES],
+    starts: &Starts,
     bytes: usize,
     out: &mut [S::Vector; 64],
 ) {
@@ -69,7 +62,7 @@ pub(super) fn by_zipping<S: Zip>(
 }
 
 #[inline(always)]
-fn zip_all<S: Zip>(simd: S, vectors: [S::Vector; 8]) -> [S::Vector; 8] {
+fn zip_all<S: Simd>(simd: S, vectors: [S::Vector; 8]) -> [S::Vector; 8] {
     let mut zipped = vectors;
     for i in 0..4 {
         [zipped[2 * i], zipped[2 * i + 1]] = simd.zip_bytes(vectors[i], vectors[i + 4]);

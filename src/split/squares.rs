@@ -27,7 +27,7 @@ impl RowSets {
                 if lock(&sums).is_none() {
                     return 0;
                 }
-                cpu.run(both[pass / 2], Color::BOTH[pass % 2], Report::BySquare(&sums), work)
+                cpu.weigh(both[pass / 2], Color::BOTH[pass % 2], Report::BySquare(&sums), work)
             });
         });
         let Some(weighted) = control.unless_cancelled(lock(&sums).take())? else { return Ok(None) };

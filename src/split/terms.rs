@@ -1,4 +1,4 @@
-//! A weighted sum of terms, as plain data: what a scheme hands to a back end.
+//! A weighted sum of terms, as data: what a scheme hands to a back end.
 
 use super::checkerboard::{Checkerboard, Color, Pattern, Set};
 use crate::Random;

@@ -8,7 +8,7 @@ mod tests;
 mod trace;
 
 pub use control::Control;
-pub(crate) use pool::Pool;
+pub(crate) use pool::{Loan, Pool};
 pub(crate) use sampler::Sampler;
 pub use trace::Step;
 pub(crate) use trace::Tracer;

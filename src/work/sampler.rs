@@ -20,13 +20,8 @@ struct State {
 
 impl Sampler {
     pub fn new(seed: u64) -> Self {
-        let random = Random::new(seed);
-        Self(Mutex::new(State {
-            random,
-            scale: 1.0,
-            skipped_seconds: 0.0,
-            start: ThreadTime::now().as_duration(),
-        }))
+        let (random, start) = (Random::new(seed), ThreadTime::now().as_duration());
+        Self(Mutex::new(State { random, scale: 1.0, skipped_seconds: 0.0, start }))
     }
 
     pub fn skipped_seconds(&self) -> f64 {

@@ -41,7 +41,7 @@ pub fn read_text(path: &Path, kind: &str, limit_mib: u64) -> Result<String> {
 pub fn check_writable(path: &Path, kind: &str, is_of_kind: fn(&Path) -> bool) -> Result<()> {
     if let Ok(about) = path.metadata() {
         let name = path.display();
-        ensure!(about.is_file(), "{name} is not a plain file: name one to write");
+        ensure!(about.is_file(), "{name} is not a regular file: name one to write");
         ensure!(
             about.len() == 0 || is_of_kind(path),
             "{name} exists, and is not {kind}: name another file, or delete it first"

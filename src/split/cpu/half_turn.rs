@@ -13,12 +13,11 @@ impl Task for Sum<'_> {
     type Output = u128;
 
     fn run<S: Simd>(self, simd: S) -> u128 {
-        let (Self(terms, work), buffers) = (self, Pool::new());
+        let (Self(terms, work), buffers) = (self, Pool::default());
         work.sum_warming(terms.len(), |term, _work| {
-            buffers.lend(Default::default, |(table, room): &mut (Vec<u64>, Vec<Vec<u64>>)| {
-                room.resize_with(terms[term].pairs, Vec::new);
-                terms[term].value(table, |rows, found| extend(simd, rows, &[0], room, found))
-            })
+            let (table, room): &mut (Vec<u64>, Vec<Vec<u64>>) = &mut buffers.lend(Default::default);
+            room.resize_with(terms[term].pairs, Vec::new);
+            terms[term].value(table, |rows, found| extend(simd, rows, &[0], room, found))
         })
     }
 }

@@ -30,7 +30,7 @@ impl RowSets {
         work.queue(self.chunks(), |chunk, work| {
             let (terms, sums) = (self.terms(chunk), Mutex::new(BTreeMap::new()));
             let note = |rows: Pattern, sum: u128| *lock(&sums).entry(rows).or_insert(0) += sum;
-            cpu.run(&terms, terms.heavy(), Report::ByRowSet(&note), work);
+            cpu.weigh(&terms, terms.heavy(), Report::ByRowSet(&note), work);
             let (sums, all) = (lock(&sums), terms.groups.iter().flat_map(|it| &it.row_sets));
             let counts = all.filter_map(|&rows| {
                 let thirds = sums.get(&rows).copied().filter(|&sum| sum > 0)?;

@@ -1,4 +1,4 @@
-//! Where each outer column set has its cell in a row.
+//! Where each outer column set has its cell in a strip.
 //!
 //! If local memory has room, a set's low bits are its place. Otherwise sets with the same high byte
 //! lie together, in the order of their low bytes, and two small lookups find one.
@@ -10,7 +10,7 @@ use std::ops::Range;
 /// take the matches that it does not want.
 pub const SPARE_CELLS: usize = 70;
 
-/// As much of a row as fits in local memory.
+/// As much of a strip as fits in local memory.
 #[derive(Clone)]
 pub struct Window {
     pub cells: Range<usize>,

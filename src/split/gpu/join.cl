@@ -1,8 +1,8 @@
 // The join on a GPU, in OpenCL C 1.2. `docs/gpu.md` explains it, and why no counter overflows unseen.
 //
-// A work-group makes one row of one table: the cells of one inner column set. Its lanes take inner
+// A work-group makes one strip of one table: the cells of one inner column set. Its items take inner
 // keys from a counter, and each searches the outer rows depth first. Every turn of the search is the
-// same few instructions, so lanes never wait for each other, and the row stays in local memory.
+// same few instructions, so items never wait for each other, and the strip stays in local memory.
 //
 // A node of the search is a uint4:
 //   x  the columns of the row at hand that are still to try
@@ -13,9 +13,9 @@
 //
 // The host defines ROUND, MAX_TURNS, MAX_KEYS and SPARE_CELLS.
 
-#define LANE ((uint)get_local_id(0))
-#define LANES ((uint)get_local_size(0))
-#define FOR_EACH(index, first, end) for (uint index = (first) + LANE; index < (end); index += LANES)
+#define ITEM ((uint)get_local_id(0))
+#define ITEMS ((uint)get_local_size(0))
+#define FOR_EACH(index, first, end) for (uint index = (first) + ITEM; index < (end); index += ITEMS)
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 
 // work_counters.rs defines these, to count the work.
@@ -37,11 +37,11 @@
 // What all the work-groups of a launch have in common. `Shape` in pass.rs explains each field.
 typedef struct {
     uint first_group, sets, shares, script_length, starts, reciprocal, stack_depth;
-    uint is_direct, first_cell, cells, row_length, first_address, table_size, keys_room;
+    uint is_direct, first_cell, cells, strip_length, first_address, table_size, keys_room;
 } Shape;
 
 typedef struct {
-    uint run, first_set, end_set, first_light, end_light, weights;
+    uint series, first_set, end_set, first_light, end_light, weights;
 } Table;
 
 static inline uint4 advance(uint4 node, uint column, __local const uint4 *script) {
@@ -66,12 +66,12 @@ static inline uint4 descend(uint4 node, __local uint4 **top, __local const uint4
     column ^= node.x;
     if (node.x) {
         **top = node;
-        *top += LANES;
+        *top += ITEMS;
     }
     return advance(node, column, script);
 }
 
-// Counts a lane's placements on one column set, and stores them if there is a place. The lanes
+// Counts an item's placements on one column set, and stores them if there is a place. The items
 // take turns at the branches two rows down.
 static inline uint list(uint set, __local const uint4 *script, __local uint4 *bottom, __global uint2 *out, uint *turns) {
     uint2 key;
@@ -79,7 +79,7 @@ static inline uint list(uint set, __local const uint4 *script, __local uint4 *bo
     uint4 node = start(0, ~set & 0xffff, key, script);
     uint found = 0, branches = 0, left_at_branch = max(popcount(set), 2u) - 2;
     for (__local uint4 *top = bottom; ++*turns < MAX_TURNS; node = descend(node, &top, script)) {
-        if (popcount(~node.y & 0xffff) == left_at_branch && branches++ % LANES != LANE) {
+        if (popcount(~node.y & 0xffff) == left_at_branch && branches++ % ITEMS != ITEM) {
             node.x = 0;
         } else if (IS_LEAF(node)) {
             key.x = node.z, key.y = node.w;
@@ -88,25 +88,25 @@ static inline uint list(uint set, __local const uint4 *script, __local uint4 *bo
         }
         if (node.x) continue;
         if (top == bottom) break;
-        top -= LANES;
+        top -= ITEMS;
         node = *top;
     }
     return found;
 }
 
-// A work-group for each run and inner column set. Its span says where its keys lie, and how many.
+// A work-group for each series and inner column set. Its span says where its keys lie, and how many.
 __kernel void list_keys(Shape shape, __global const uint4 *scripts, __global const uint *sets,
                         __global uint2 *spans, __global uint2 *keys, __global uint *status,
                         __local uint4 *room) {
     __local uint total, first;
-    __local uint4 *script = room, *stack = room + shape.script_length + LANE;
+    __local uint4 *script = room, *stack = room + shape.script_length + ITEM;
     uint group = shape.first_group + get_group_id(0), set = sets[group % shape.sets], turns = 0;
     FOR_EACH(i, 0, shape.script_length) script[i] = scripts[group / shape.sets * shape.script_length + i];
-    if (!LANE) total = 0;
+    if (!ITEM) total = 0;
     SYNC();
     uint before = atomic_add(&total, list(set, script, stack, 0, &turns));
     SYNC();
-    if (!LANE) {
+    if (!ITEM) {
         // The counter cannot wrap around before some work-group has found no room.
         uint size = min(total, MAX_KEYS);
         first = atomic_add(&status[KEYS_USED], size);
@@ -124,7 +124,7 @@ __kernel void list_keys(Shape shape, __global const uint4 *scripts, __global con
     TALLY_LISTING(turns);
 }
 
-// A work-group's row, and its local memory.
+// A work-group's strip, and its local memory.
 typedef struct {
     uint table, set;
     __local uint4 *script, *stack;
@@ -132,71 +132,71 @@ typedef struct {
     // A byte for each low byte of a leaf's columns, then 16 bits for each high byte.
     // With direct places it starts with their mask.
     __local uint *places;
-} Row;
+} Strip;
 
 #define PLACES (3 * 256 / 4)
 
-static inline Row find_row(Shape shape, __local uint4 *room, __local uint *next_task) {
+static inline Strip find_strip(Shape shape, __local uint4 *room, __local uint *next_task) {
     uint number = (shape.first_group + get_group_id(0)) / shape.shares;
-    Row row;
-    row.table = number / shape.sets, row.set = number % shape.sets, row.next_task = next_task;
-    row.places = (__local uint *)room;
-    row.script = room + PLACES / 4;
-    row.stack = row.script + shape.script_length;
-    row.cells = (__local uint *)(row.stack + shape.stack_depth * LANES);
-    return row;
+    Strip strip;
+    strip.table = number / shape.sets, strip.set = number % shape.sets, strip.next_task = next_task;
+    strip.places = (__local uint *)room;
+    strip.script = room + PLACES / 4;
+    strip.stack = strip.script + shape.script_length;
+    strip.cells = (__local uint *)(strip.stack + shape.stack_depth * ITEMS);
+    return strip;
 }
 
-static inline __local uint *find_cell(Row row, uint columns) {
-    uint low = ((__local uchar *)row.places)[columns & 0xff];
-    return row.cells + low + ((__local ushort *)row.places)[128 + (columns >> 8)];
+static inline __local uint *find_cell(Strip strip, uint columns) {
+    uint low = ((__local uchar *)strip.places)[columns & 0xff];
+    return strip.cells + low + ((__local ushort *)strip.places)[128 + (columns >> 8)];
 }
 
-static inline void load_row(Shape shape, Row row, __global const uint4 *script, __global const uint *places,
+static inline void load_strip(Shape shape, Strip strip, __global const uint4 *script, __global const uint *places,
                             __global uint *status) {
-    FOR_EACH(i, 0, shape.script_length) row.script[i] = script[i];
-    FOR_EACH(i, 0, PLACES) row.places[i] = places[i];
-    FOR_EACH(i, 0, shape.cells + SPARE_CELLS) row.cells[i] = 0;
-    // Once a part has overflowed its result is not used, so no task is taken.
-    if (!LANE) *row.next_task = atomic_or(&status[OVERFLOWED], 0u) << 30;
+    FOR_EACH(i, 0, shape.script_length) strip.script[i] = script[i];
+    FOR_EACH(i, 0, PLACES) strip.places[i] = places[i];
+    FOR_EACH(i, 0, shape.cells + SPARE_CELLS) strip.cells[i] = 0;
+    // Once an upload has overflowed its result is not used, so no task is taken.
+    if (!ITEM) *strip.next_task = atomic_or(&status[OVERFLOWED], 0u) << 30;
 }
 
-// Finds the matches of some keys. Each adds 1 to its cell, or else its cell to the lane's sum.
-static inline ulong take_tasks(bool is_direct, bool weighs, Shape shape, Row row, __global const uint2 *keys,
+// Finds the matches of some keys. Each adds 1 to its cell, or else its cell to the item's sum.
+static inline ulong take_tasks(bool is_direct, bool weighs, Shape shape, Strip strip, __global const uint2 *keys,
                                uint first_task, uint end_task, __global uint *status) {
     uint turns = 0;
     // Read from here it stays in a register, where an argument would be loaded at every turn.
-    uint mask = row.places[0];
-    __local uint4 *bottom = row.stack + LANE, *top = bottom;
+    uint mask = strip.places[0];
+    __local uint4 *bottom = strip.stack + ITEM, *top = bottom;
     uint4 node, idle;
     idle.x = 0xffff, idle.y = IDLE, idle.z = idle.w = 0;
     node = idle;
     ulong sum = 0;
     for (uint task = 0; turns < MAX_TURNS; turns += ROUND) {
         if (node.y >> 16 == IDLE >> 16) {
-            // Where lanes run one after another, the first must leave tasks to the others.
+            // Where items run one after another, the first must leave tasks to the others.
             if (turns >= MAX_TURNS / 2) break;
-            task = first_task + atomic_inc(row.next_task);
+            task = first_task + atomic_inc(strip.next_task);
             if (task >= end_task) break;
             uint key = mul_hi(2 * task, shape.reciprocal);
-            node = start(task - key * shape.starts, 0, keys[key], row.script);
-            // A lane that runs out of nodes within a round idles on this one.
+            node = start(task - key * shape.starts, 0, keys[key], strip.script);
+            // An item that runs out of nodes within a round idles on this one.
             *bottom = idle;
-            top = bottom + LANES;
+            top = bottom + ITEMS;
         }
         uint round_sum = 0;
 #pragma unroll
         for (int turn = 0; turn < ROUND; turn++) {
             if (IS_LEAF(node)) {
-                __local uint *cell = is_direct ? row.cells + (node.y & mask) : find_cell(row, node.y);
+                __local uint *cell = is_direct ? strip.cells + (node.y & mask) : find_cell(strip, node.y);
                 if (weighs) round_sum += *cell;
                 else atomic_inc(cell);
             }
             if (!node.x) {
-                top -= LANES;
+                top -= ITEMS;
                 node = *top;
             }
-            node = descend(node, &top, row.script);
+            node = descend(node, &top, strip.script);
         }
         sum += round_sum;
         TALLY_ROUND(task);
@@ -205,38 +205,38 @@ static inline ulong take_tasks(bool is_direct, bool weighs, Shape shape, Row row
     return sum;
 }
 
-// A task is a key and a start. A row with many is cut into shares, a work-group each.
-static inline ulong search(bool weighs, Shape shape, Row row, __global const uint2 *keys, uint key_count,
+// A task is a key and a start. A strip with many is cut into shares, a work-group each.
+static inline ulong search(bool weighs, Shape shape, Strip strip, __global const uint2 *keys, uint key_count,
                            __global uint *status) {
     uint share = (shape.first_group + get_group_id(0)) % shape.shares;
     uint tasks = key_count * shape.starts, each = (tasks + shape.shares - 1) / shape.shares;
     uint first = share * each, end = min(tasks, first + each);
-    ulong sum = shape.is_direct ? take_tasks(true, weighs, shape, row, keys, first, end, status)
-                                : take_tasks(false, weighs, shape, row, keys, first, end, status);
+    ulong sum = shape.is_direct ? take_tasks(true, weighs, shape, strip, keys, first, end, status)
+                                : take_tasks(false, weighs, shape, strip, keys, first, end, status);
     SYNC();
-    if (first + *row.next_task < end) atomic_or(&status[OVERFLOWED], 1u);
+    if (first + *strip.next_task < end) atomic_or(&status[OVERFLOWED], 1u);
     return sum;
 }
 
-// Adds a row's matches to a light table.
+// Adds a strip's matches to a light table.
 __kernel void fill(Shape shape, __global const Table *tables, __global const uint4 *scripts,
                    __global const uint *places, __global const uint2 *spans, __global const uint2 *keys,
                    __global uint *light, __global uint *status, __local uint4 *room) {
     __local uint next_task;
-    Row row = find_row(shape, room, &next_task);
-    Table table = tables[row.table];
-    uint2 span = spans[table.run * shape.sets + row.set];
-    load_row(shape, row, scripts + row.table * shape.script_length, places, status);
+    Strip strip = find_strip(shape, room, &next_task);
+    Table table = tables[strip.table];
+    uint2 span = spans[table.series * shape.sets + strip.set];
+    load_strip(shape, strip, scripts + strip.table * shape.script_length, places, status);
     SYNC();
-    search(false, shape, row, keys + span.x, span.y, status);
-    light += row.table * shape.table_size + shape.first_address + row.set * shape.row_length + shape.first_cell;
+    search(false, shape, strip, keys + span.x, span.y, status);
+    light += strip.table * shape.table_size + shape.first_address + strip.set * shape.strip_length + shape.first_cell;
     FOR_EACH(i, 0, shape.cells) {
-        uint cell = row.cells[i];
+        uint cell = strip.cells[i];
         if (atomic_add(&light[i], cell) > ~cell) atomic_or(&status[OVERFLOWED], 1u);
     }
 }
 
-// Makes a heavy row's weights from the light tables, and sums the weights of its matches.
+// Makes a heavy strip's weights from the light tables, and sums the weights of its matches.
 // A link has the address of a light cell, then its heavy cell in the low half and its kind in the high.
 __kernel void weigh(Shape shape, __global const Table *tables, __global const uint4 *scripts,
                     __global const uint *places, __global const uint2 *spans, __global const uint2 *keys,
@@ -244,13 +244,13 @@ __kernel void weigh(Shape shape, __global const Table *tables, __global const ui
                     __global const uint2 *links, __global const uint *light_starts,
                     __global const uint *weights, __global ulong *sums, __local uint4 *room) {
     __local uint next_task;
-    Row row = find_row(shape, room, &next_task);
-    Table table = tables[row.table];
-    uint2 span = spans[table.run * shape.sets + row.set];
-    bool is_wanted = table.first_set <= row.set && row.set < table.end_set && span.y;
-    load_row(shape, row, scripts + row.table * shape.script_length, places, status);
+    Strip strip = find_strip(shape, room, &next_task);
+    Table table = tables[strip.table];
+    uint2 span = spans[table.series * shape.sets + strip.set];
+    bool is_wanted = table.first_set <= strip.set && strip.set < table.end_set && span.y;
+    load_strip(shape, strip, scripts + strip.table * shape.script_length, places, status);
     SYNC();
-    FOR_EACH(i, link_starts[row.set], link_starts[row.set + is_wanted]) {
+    FOR_EACH(i, link_starts[strip.set], link_starts[strip.set + is_wanted]) {
         uint2 link = links[i];
         uint cell = (link.y & 0xffff) - shape.first_cell;
         if (cell >= shape.cells) continue;
@@ -258,15 +258,15 @@ __kernel void weigh(Shape shape, __global const Table *tables, __global const ui
 #pragma unroll 1
         for (uint j = table.first_light; j < table.end_light; j++) weight += light[light_starts[j] + link.x];
         weight *= weights[table.weights + (link.y >> 16)];
-        if ((weight + atomic_add(&row.cells[cell], (uint)weight)) > ~0u / ROUND) atomic_or(&status[OVERFLOWED], 1u);
+        if ((weight + atomic_add(&strip.cells[cell], (uint)weight)) > ~0u / ROUND) atomic_or(&status[OVERFLOWED], 1u);
     }
     SYNC();
-    ulong sum = search(true, shape, row, keys + span.x, is_wanted ? span.y : 0, status);
-    __local ulong *by_lane = (__local ulong *)row.stack;
-    by_lane[LANE] = sum;
+    ulong sum = search(true, shape, strip, keys + span.x, is_wanted ? span.y : 0, status);
+    __local ulong *by_item = (__local ulong *)strip.stack;
+    by_item[ITEM] = sum;
     SYNC();
-    if (LANE) return;
+    if (ITEM) return;
 #pragma unroll 1
-    for (uint i = 1; i < LANES; i++) sum += by_lane[i];
+    for (uint i = 1; i < ITEMS; i++) sum += by_item[i];
     sums[shape.first_group + get_group_id(0)] += sum;
 }

@@ -1,11 +1,11 @@
-//! Running a part on a device. Nothing is read back until all of it is done.
+//! Running an upload on a device. Nothing is read back until all of it is done.
 
 use super::cells::SPARE_CELLS;
 use super::opencl::Argument::{Global, Local, Value};
 use super::opencl::{Argument, Buffer, Device, Pending, Program, Queue};
-use super::part::Part;
 use super::pass::{Pass, Shape};
 use super::tuning::KEY_MARGIN;
+use super::upload::Upload;
 use crate::{Control, Error};
 use std::collections::VecDeque;
 use std::time::Instant;
@@ -14,9 +14,9 @@ pub const SOURCE: &str = include_str!("join.cl");
 
 /// The turns of the search between two looks for a new task. The idle node has columns for no more.
 pub const ROUND: u32 = 16;
-/// A work-group has at most 2⁸ lanes, so it takes under 2³⁰ turns in all.
+/// A work-group has at most 2⁸ items, so it takes under 2³⁰ turns in all.
 pub const MAX_TURNS: u32 = 1 << 22;
-/// With up to 16 starts each, a row's tasks stay below 2²⁶, where the kernel divides exactly.
+/// With up to 16 starts each, a strip's tasks stay below 2²⁶, where the kernel divides exactly.
 pub const MAX_KEYS: u32 = 1 << 22;
 /// How long a launch should last. A display's watchdog allows 2 seconds.
 const LAUNCH_SECONDS: f64 = 0.05;
@@ -40,22 +40,22 @@ pub fn groups_per_launch(nodes_each: f64, rate: f64) -> usize {
     ((LAUNCH_SECONDS * rate / (nodes_each + SET_UP)) as usize).clamp(2, 1 << 20)
 }
 
-/// A queue on a device, which takes one part at a time.
+/// A queue on a device, which takes one upload at a time.
 pub struct Slot {
     /// Its device's number.
     pub device: usize,
-    pub lanes: usize,
+    pub items: usize,
     /// The nodes that the device visits in a second.
     pub rate: f64,
     /// The most bytes in a buffer.
     pub most_bytes: usize,
-    /// For the light tables and for the keys. They are large, so they pass from part to part.
+    /// For the light tables and for the keys. They are large, so they pass from upload to upload.
     kept: [Option<Buffer>; 2],
     launched: VecDeque<Pending>,
     pub queue: Queue,
 }
 
-/// What the passes of a part share.
+/// What the passes of an upload share.
 pub struct Shared<'a> {
     pub status: Buffer,
     pub light: &'a Buffer,
@@ -66,10 +66,10 @@ pub struct Shared<'a> {
 impl Slot {
     pub fn new(program: &Program, most_bytes: usize) -> Result<Self, Error> {
         let queue = program.queue(&[c"list_keys", c"fill", c"weigh"])?;
-        let (device, lanes) = (program.device.info.number, queue.most_lanes.min(64));
+        let (device, items) = (program.device.info.number, queue.most_items.min(64));
         Ok(Self {
             device,
-            lanes,
+            items,
             rate: f64::INFINITY,
             most_bytes,
             kept: [None, None],
@@ -78,12 +78,16 @@ impl Slot {
         })
     }
 
-    /// For each heavy pass, the sum of each work-group. `None` if the part did not fit after all.
-    pub fn run(&mut self, part: &Part, control: &Control) -> Result<Option<Vec<Vec<u64>>>, Error> {
-        let passes = || part.light.iter().chain(part.heavy.iter().map(|it| &it.pass));
+    /// For each heavy pass, the sum of each work-group. `None` if the upload did not fit after all.
+    pub fn run(
+        &mut self,
+        upload: &Upload,
+        control: &Control,
+    ) -> Result<Option<Vec<Vec<u64>>>, Error> {
+        let passes = || upload.light.iter().chain(upload.heavy.iter().map(|it| &it.pass));
         let keys = passes().map(|pass| pass.keys).fold(4096.0, f64::max);
         let key_bytes = ((KEY_MARGIN * keys) as usize).min(self.most_bytes / 8) * size_of::<u64>();
-        let light_bytes = part.light_cells * size_of::<u32>();
+        let light_bytes = upload.light_cells * size_of::<u32>();
         if light_bytes > self.most_bytes
             || passes().any(|pass| pass.groups()[1] > self.most_bytes / 64)
         {
@@ -92,12 +96,12 @@ impl Slot {
         let (light, keys) = (self.take_buffer(0, light_bytes)?, self.take_buffer(1, key_bytes)?);
         let shared =
             Shared { status: self.queue.upload(&[0u32; 2])?, light: &light, keys: &keys, control };
-        let sums = self.run_passes(part, &shared);
-        // The next part, or the end of the process, must not meet this one's launches.
+        let sums = self.run_passes(upload, &shared);
+        // The next upload, or the end of the process, must not meet this one's launches.
         let drained = self.launched.drain(..).try_for_each(Pending::wait);
         let sums = sums.and_then(|sums| drained.map(|()| sums))?;
         let overflowed = self.queue.download::<u32>(&shared.status, 1)? != [0];
-        let read = part
+        let read = upload
             .heavy
             .iter()
             .zip(&sums)
@@ -112,13 +116,13 @@ impl Slot {
         kept.map_or_else(|| self.queue.allocate(bytes), Ok)
     }
 
-    fn run_passes(&mut self, part: &Part, shared: &Shared) -> Result<Vec<Buffer>, Error> {
-        self.queue.clear(shared.light, 0..part.light_cells.max(1))?;
-        part.light.iter().try_for_each(|pass| self.run_pass(FILL, pass, shared, &[]))?;
+    fn run_passes(&mut self, upload: &Upload, shared: &Shared) -> Result<Vec<Buffer>, Error> {
+        self.queue.clear(shared.light, 0..upload.light_cells.max(1))?;
+        upload.light.iter().try_for_each(|pass| self.run_pass(FILL, pass, shared, &[]))?;
         let [light_starts, weights] =
-            [&part.light_starts, &part.weights].map(|it| self.queue.upload(it));
+            [&upload.light_starts, &upload.weights].map(|it| self.queue.upload(it));
         let (light_starts, weights, mut all) = (light_starts?, weights?, Vec::new());
-        for heavy in &part.heavy {
+        for heavy in &upload.heavy {
             let (starts, links) =
                 (self.queue.upload(&heavy.link_starts)?, self.queue.upload(&heavy.links)?);
             let sums = self.queue.upload(&vec![0u64; heavy.pass.groups()[1]])?;
@@ -142,15 +146,15 @@ impl Slot {
         more: &[&Buffer],
     ) -> Result<(), Error> {
         let (Shared { status, light, keys, control }, queue) = (shared, &self.queue);
-        let ([listing, joining], [lists, rows]) = (pass.shapes, pass.groups());
+        let ([listing, joining], [lists, strips]) = (pass.shapes, pass.groups());
         let (inner, outer) = (queue.upload(&pass.scripts[0])?, queue.upload(&pass.scripts[1])?);
         let (sets, tables) = (queue.upload(&pass.sets)?, queue.upload(&pass.tables)?);
         let spans = queue.allocate(lists * size_of::<[u32; 2]>())?;
         queue.clear(status, 1..2)?;
-        let lanes = self.lanes.min(pass.most_lanes);
+        let items = self.items.min(pass.most_items);
         let shape = Shape { keys_room: (keys.bytes / size_of::<u64>()) as u32, ..listing };
         let buffers = [&inner, &sets, &spans, keys, status];
-        self.launch(LIST_KEYS, shape, &buffers, [lists, lanes.min(64)], pass.nodes[0], control)?;
+        self.launch(LIST_KEYS, shape, &buffers, [lists, items.min(64)], pass.nodes[0], control)?;
         for window in &pass.cells.windows {
             let shape = Shape {
                 first_cell: window.cells.start as u32,
@@ -159,7 +163,7 @@ impl Slot {
             };
             let places = self.queue.upload(&window.places)?;
             let buffers = [&[&tables, &outer, &places, &spans, keys, light, status], more].concat();
-            self.launch(kernel, shape, &buffers, [rows, lanes], pass.nodes[1], control)?;
+            self.launch(kernel, shape, &buffers, [strips, items], pass.nodes[1], control)?;
         }
         Ok(())
     }
@@ -170,7 +174,7 @@ impl Slot {
         kernel: usize,
         shape: Shape,
         buffers: &[&Buffer],
-        [groups, lanes]: [usize; 2],
+        [groups, items]: [usize; 2],
         nodes: f64,
         control: &Control,
     ) -> Result<(), Error> {
@@ -184,8 +188,8 @@ impl Slot {
             let shape = Shape { first_group: first as u32, ..shape };
             let mut arguments: Vec<Argument> = vec![Value(bytemuck::bytes_of(&shape))];
             arguments.extend(buffers.iter().copied().map(Global));
-            arguments.push(Local(shape.local_bytes(lanes)));
-            self.launched.push_back(self.queue.launch(kernel, &arguments, [each, lanes])?);
+            arguments.push(Local(shape.local_bytes(items)));
+            self.launched.push_back(self.queue.launch(kernel, &arguments, [each, items])?);
             first += each;
             if self.launched.len() > QUEUED {
                 let start = Instant::now();

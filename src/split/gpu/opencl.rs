@@ -94,7 +94,7 @@ impl Program {
 
     /// A queue, with its own copy of each of these kernels.
     pub fn queue(&self, names: &[&CStr]) -> Result<Queue> {
-        let (device, mut most_lanes, mut kernels) = (self.device.id.0, usize::MAX, Vec::new());
+        let (device, mut most_items, mut kernels) = (self.device.id.0, usize::MAX, Vec::new());
         // SAFETY: the context was made for this device.
         let queue = unsafe { command_queue::create_command_queue(self.context.0, device, 0) };
         let queue = Owned(checked("open a queue", queue)?, command_queue::release_command_queue);
@@ -103,7 +103,7 @@ impl Program {
             kernels.push(Owned(made, kernel::release_kernel));
             let size =
                 kernel::get_kernel_work_group_info(made, device, kernel::CL_KERNEL_WORK_GROUP_SIZE);
-            most_lanes = most_lanes.min(checked("query a kernel", size)?.to_size());
+            most_items = most_items.min(checked("query a kernel", size)?.to_size());
         }
         // SAFETY: the context is alive, and this reference to it is released by its `Owned`.
         checked("open a queue", unsafe { context::retain_context(self.context.0) })?;
@@ -111,7 +111,7 @@ impl Program {
             kernels,
             queue,
             context: Owned(self.context.0, context::release_context),
-            most_lanes,
+            most_items,
         })
     }
 }
@@ -136,7 +136,7 @@ pub struct Queue {
     queue: Owned,
     context: Owned,
     /// The largest work-group that all its kernels take.
-    pub most_lanes: usize,
+    pub most_items: usize,
 }
 
 /// A command that may still be running.
@@ -188,7 +188,7 @@ impl Queue {
         &mut self,
         number: usize,
         arguments: &[Argument],
-        [groups, lanes]: [usize; 2],
+        [groups, items]: [usize; 2],
     ) -> Result<Pending> {
         let kernel = self.kernels[number].0;
         for (index, argument) in (0..).zip(arguments) {
@@ -204,7 +204,7 @@ impl Queue {
                 kernel::set_kernel_arg(kernel, index, size, value)
             })?;
         }
-        let (queue, items) = (self.queue.0, groups * lanes);
+        let (queue, all) = (self.queue.0, groups * items);
         // SAFETY: there is one dimension, with one size each, and all arguments are set.
         let started = unsafe {
             command_queue::enqueue_nd_range_kernel(
@@ -212,8 +212,8 @@ impl Queue {
                 kernel,
                 1,
                 null(),
+                &all,
                 &items,
-                &lanes,
                 0,
                 null(),
             )

@@ -25,11 +25,11 @@ pub struct Shape {
     pub stack_depth: u32,
     /// Whether the [`Cells`] have direct places.
     pub is_direct: u32,
-    /// The window: its place in a row, and its length.
+    /// The window: its place in a strip, and its length.
     pub first_cell: u32,
     pub cells: u32,
-    /// A light cell lies by table, then by panel, then by row.
-    pub row_length: u32,
+    /// A light cell lies by table, then by panel, then by strip.
+    pub strip_length: u32,
     pub first_address: u32,
     pub table_size: u32,
     /// The keys that their buffer holds.
@@ -40,11 +40,11 @@ pub struct Shape {
 #[repr(C)]
 pub struct Table {
     /// The number of its inner script. Each table has an outer one of its own.
-    pub run: u32,
-    /// A heavy table's rows that can weigh anything.
+    pub series: u32,
+    /// A heavy table's strips that can weigh anything.
     pub first_set: u32,
     pub end_set: u32,
-    /// Its part of the list of light tables, and where its weights for each kind of link start.
+    /// Its upload of the list of light tables, and where its weights for each kind of link start.
     pub first_light: u32,
     pub end_light: u32,
     pub weights: u32,
@@ -60,8 +60,8 @@ pub struct Pass {
     pub shapes: [Shape; 2],
     pub scripts: [Vec<Step>; 2],
     /// The largest work-group that local memory has room for.
-    pub most_lanes: usize,
-    /// Guesses: the keys of all runs, and the nodes that one work-group of each kernel visits.
+    pub most_items: usize,
+    /// Guesses: the keys of all series, and the nodes that one work-group of each kernel visits.
     pub keys: f64,
     pub nodes: [f64; 2],
 }
@@ -80,7 +80,7 @@ impl Pass {
         let [inner, outer] = [INNER, OUTER].map(|parity| {
             Vec::from_iter(sets[parity].iter().map(|&set| script::columns(board, parity, set)))
         });
-        let runs = Vec::from_iter(BTreeSet::from_iter(tables.iter().map(|rows| rows.inner)));
+        let series = Vec::from_iter(BTreeSet::from_iter(tables.iter().map(|rows| rows.inner)));
         let depths = [tables[0].inner, tables[0].outer].map(|rows| rows.count_ones() as usize);
         let (keys, nodes) = tuning::guess(board, color, tables);
         let starts = match panel {
@@ -89,7 +89,7 @@ impl Pass {
         };
         let allowed = outer.iter().fold(0, |all, set| all | set);
         let scripts: [Vec<Step>; 2] = [
-            runs.iter().flat_map(|&rows| script::inner(board, color, rows)).collect(),
+            series.iter().flat_map(|&rows| script::inner(board, color, rows)).collect(),
             tables
                 .iter()
                 .flat_map(|&rows| script::outer(board, color, rows, allowed, starts))
@@ -99,7 +99,7 @@ impl Pass {
         let mut shapes = [INNER, OUTER].map(|parity| Shape {
             sets: inner.len() as u32,
             shares: shares as u32,
-            script_length: (scripts[parity].len() / [runs.len(), tables.len()][parity]) as u32,
+            script_length: (scripts[parity].len() / [series.len(), tables.len()][parity]) as u32,
             starts,
             reciprocal: (1u32 << 31).div_ceil(starts),
             // Each row may leave a node there, above the idle one.
@@ -110,49 +110,49 @@ impl Pass {
         // All sets have one size, so their other columns tell whether they have the last allowed one.
         // In panel 1 all have that, and the same goes for the one before.
         let told = if panel == 0 { allowed } else { allowed & !(1 << allowed.ilog2()) };
-        let (cells, most_lanes) = fit(&shapes, &outer, (1 << told.max(2).ilog2()) - 1, limits);
-        (shapes[OUTER].row_length, shapes[OUTER].is_direct) =
+        let (cells, most_items) = fit(&shapes, &outer, (1 << told.max(2).ilog2()) - 1, limits);
+        (shapes[OUTER].strip_length, shapes[OUTER].is_direct) =
             (cells.len() as u32, (cells.direct_mask > 0).into());
 
-        let run = |rows: &Rows| runs.partition_point(|&it| it < rows.inner) as u32;
-        let table = |rows: &Rows| Table { run: run(rows), ..Table::default() };
+        let place = |rows: &Rows| series.partition_point(|&it| it < rows.inner) as u32;
+        let table = |rows: &Rows| Table { series: place(rows), ..Table::default() };
         Self {
             tables: tables.iter().map(table).collect(),
-            keys: keys * (runs.len() * inner.len()) as f64,
+            keys: keys * (series.len() * inner.len()) as f64,
             nodes: [tuning::NODES_PER_KEY * keys, nodes / shares as f64],
             sets: inner,
             cells,
             shapes,
             scripts,
-            most_lanes,
+            most_items,
         }
     }
 
     /// The work-groups of `list_keys`, and of the join for each window.
     pub fn groups(&self) -> [usize; 2] {
-        let runs = self.scripts[INNER].len() / self.shapes[INNER].script_length as usize;
-        [runs, self.tables.len() * self.shapes[OUTER].shares as usize]
+        let series = self.scripts[INNER].len() / self.shapes[INNER].script_length as usize;
+        [series, self.tables.len() * self.shapes[OUTER].shares as usize]
             .map(|it| it * self.sets.len())
     }
 }
 
-/// Divides local memory between the row and the lanes' stacks. Returns the cells and the most lanes.
+/// Divides local memory between the strip and the items' stacks. Returns the cells and the most items.
 fn fit(shapes: &[Shape; 2], sets: &[u32], direct_mask: u32, limits: &Limits) -> (Cells, usize) {
     let free = limits.local_bytes - STATIC_LOCAL_BYTES;
-    let lanes_in = |bytes: usize| {
-        let fits = |&lanes: &usize| shapes.iter().all(|it| it.local_bytes(lanes) <= bytes);
-        (1..=limits.lanes).filter(|lanes| lanes.is_power_of_two() || lanes % 32 == 0).rfind(fits)
+    let items_in = |bytes: usize| {
+        let fits = |&items: &usize| shapes.iter().all(|it| it.local_bytes(items) <= bytes);
+        (1..=limits.items).filter(|items| items.is_power_of_two() || items % 32 == 0).rfind(fits)
     };
     let direct_cells = direct_mask as usize + 1;
-    // Direct places save a quarter of the instructions, but not at the price of most lanes.
-    match lanes_in(free.saturating_sub(direct_cells * size_of::<u32>())) {
-        Some(lanes) if lanes >= limits.lanes.min(64) && direct_cells <= limits.window_cells => {
-            (Cells::direct(direct_mask), lanes)
+    // Direct places save a quarter of the instructions, but not at the price of most items.
+    match items_in(free.saturating_sub(direct_cells * size_of::<u32>())) {
+        Some(items) if items >= limits.items.min(64) && direct_cells <= limits.window_cells => {
+            (Cells::direct(direct_mask), items)
         }
         _ => {
-            let lanes = lanes_in(free / 2).unwrap_or(1);
-            let room = free.saturating_sub(shapes[OUTER].local_bytes(lanes)) / size_of::<u32>();
-            (Cells::looked_up(sets, room.min(limits.window_cells).max(SPARE_CELLS)), lanes)
+            let items = items_in(free / 2).unwrap_or(1);
+            let room = free.saturating_sub(shapes[OUTER].local_bytes(items)) / size_of::<u32>();
+            (Cells::looked_up(sets, room.min(limits.window_cells).max(SPARE_CELLS)), items)
         }
     }
 }
@@ -162,8 +162,8 @@ const STATIC_LOCAL_BYTES: usize = 256;
 
 impl Shape {
     /// For the places, the script, the stacks and the window.
-    pub fn local_bytes(&self, lanes: usize) -> usize {
-        let steps = self.script_length as usize + self.stack_depth as usize * lanes;
+    pub fn local_bytes(&self, items: usize) -> usize {
+        let steps = self.script_length as usize + self.stack_depth as usize * items;
         3 * 256 + steps * size_of::<Step>() + (self.cells as usize + SPARE_CELLS) * size_of::<u32>()
     }
 }

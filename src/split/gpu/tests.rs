@@ -1,8 +1,8 @@
 //! The first OpenCL device against the CPU. Without one, each test says that it was skipped.
 
 use super::launch::{MAX_TURNS, SOURCE};
-use super::part::{self, Part};
 use super::tuning::Limits;
+use super::upload::{self, Upload};
 use super::{Gpus, devices};
 use crate::board::Residue;
 use crate::plan::Plan;
@@ -32,15 +32,15 @@ fn sum(gpus: &Gpus, terms: &Terms) -> Result<u128, Error> {
     gpus.sum(terms, &Cpu::new(Kernel::Auto), Work::aside(&Control::new()))
 }
 
-/// Whether every part fits the device, so that the CPU takes none.
+/// Whether every upload fits the device, so that the CPU takes none.
 fn fits(gpus: &Gpus, terms: &Terms) -> bool {
     let tables = terms.tables(terms.heavy());
     let fits = |(places, tables): (_, Vec<_>)| {
-        let part = Part::new(&terms.within(places), &tables, &gpus.limits);
-        gpus.run(&part, &Control::new()).unwrap().1.is_some()
+        let upload = Upload::new(&terms.within(places), &tables, &gpus.limits);
+        gpus.run(&upload, &Control::new()).unwrap().1.is_some()
     };
     tables.iter().all(Vec::is_empty)
-        || part::cut(terms, &tables, &gpus.limits).into_iter().all(fits)
+        || upload::cut(terms, &tables, &gpus.limits).into_iter().all(fits)
 }
 
 fn assert_same(gpus: &Gpus, terms: &Terms) -> u128 {
@@ -96,7 +96,7 @@ fn no_limit_changes_a_sum() {
         Limits { window_cells: 1, ..usual },
         Limits { local_bytes: 4 << 10, ..usual },
         Limits { bytes: 20_000, ..usual },
-        Limits { part_nodes: 1e5, lane_nodes: 30.0, ..usual },
+        Limits { upload_nodes: 1e5, item_nodes: 30.0, ..usual },
     ] {
         gpus.limits = limits;
         assert!(assert_same(&gpus, &piece) > 0 && fits(&gpus, &piece));
@@ -105,7 +105,7 @@ fn no_limit_changes_a_sum() {
 
 /// Each change brings one counter to its edge, for boards larger than those of the trial.
 #[test]
-fn a_part_that_overflows_any_counter_is_left_to_the_cpu() {
+fn an_upload_that_overflows_any_counter_is_left_to_the_cpu() {
     let large = "(shape.sets == 7)";
     let edges = [
         (
@@ -120,8 +120,8 @@ fn a_part_that_overflows_any_counter_is_left_to_the_cpu() {
         ("turns += ROUND)", format!("turns += {large} ? {MAX_TURNS} : ROUND)")),
         ("    uint turns = 0;", format!("uint turns = {large} * {MAX_TURNS} / 2;")),
         (
-            "uint cell = row.cells[i];",
-            format!("uint cell = row.cells[i]; if ({large}) light[i] = ~0u;"),
+            "uint cell = strip.cells[i];",
+            format!("uint cell = strip.cells[i]; if ({large}) light[i] = ~0u;"),
         ),
         ("ulong weight = 0;", format!("ulong weight = {large} * 0x10000000UL;")),
     ];
@@ -173,31 +173,31 @@ fn a_failed_build_or_allocation_is_an_error() {
 
 /// A device of 2 GB gives each buffer 384 MB.
 #[test]
-fn the_parts_of_n_28_fit_a_small_device() {
+fn the_uploads_of_n_28_fit_a_small_device() {
     const MOST: usize = 384 << 20;
-    let (bytes, local_bytes, part_nodes) = (MOST / 2, 32 << 10, f64::INFINITY);
+    let (bytes, local_bytes, upload_nodes) = (MOST / 2, 32 << 10, f64::INFINITY);
     let limits = Limits {
         bytes,
         local_bytes,
         window_cells: usize::MAX,
-        lanes: 256,
-        part_nodes,
-        lane_nodes: 65536.0,
+        items: 256,
+        upload_nodes,
+        item_nodes: 65536.0,
     };
     let plan = Necklaces::new(&Residue::empty(28), true);
     for terms in (0..plan.chunks()).step_by(plan.chunks() / 9).map(|chunk| plan.terms(chunk)) {
         let tables = terms.tables(terms.heavy());
-        let parts = if tables.iter().all(Vec::is_empty) {
+        let uploads = if tables.iter().all(Vec::is_empty) {
             Vec::new()
         } else {
-            part::cut(&terms, &tables, &limits)
+            upload::cut(&terms, &tables, &limits)
         };
-        for (places, tables) in parts.into_iter().take(2) {
-            let part = Part::new(&terms.within(places), &tables, &limits);
-            assert!(4 * part.light_cells <= MOST);
-            for pass in part.light.iter().chain(part.heavy.iter().map(|it| &it.pass)) {
+        for (places, tables) in uploads.into_iter().take(2) {
+            let upload = Upload::new(&terms.within(places), &tables, &limits);
+            assert!(4 * upload.light_cells <= MOST);
+            for pass in upload.light.iter().chain(upload.heavy.iter().map(|it| &it.pass)) {
                 let cells = pass.cells.windows.iter().map(|it| it.cells.len()).max().unwrap();
-                assert!(4 * cells + pass.shapes[1].local_bytes(pass.most_lanes) + 4 <= local_bytes);
+                assert!(4 * cells + pass.shapes[1].local_bytes(pass.most_items) + 4 <= local_bytes);
                 assert!(8.0 * 4.0 * pass.keys <= MOST as f64);
             }
         }

@@ -1,8 +1,8 @@
 //! A device's first use: it must get known counts right, and is then timed to find its settings.
 
 use super::launch::Slot;
-use super::part::Part;
 use super::tuning::Limits;
+use super::upload::Upload;
 use super::{add_up, wrong};
 use crate::board::Residue;
 use crate::plan::Plan;
@@ -20,24 +20,24 @@ fn timed(slot: &mut Slot, terms: &Terms, limits: &Limits) -> Result<(u128, Durat
     if tables.is_empty() {
         return Ok(Default::default());
     }
-    let part = Part::new(terms, &tables, &Limits { lanes: slot.lanes, ..*limits });
+    let upload = Upload::new(terms, &tables, &Limits { items: slot.items, ..*limits });
     let start = Instant::now();
     let sums = slot
-        .run(&part, &Control::new())?
+        .run(&upload, &Control::new())?
         .ok_or_else(|| wrong(slot.device, "a small board overflows"))?;
     let time = start.elapsed();
-    let passes = part.light.iter().chain(part.heavy.iter().map(|it| &it.pass));
+    let passes = upload.light.iter().chain(upload.heavy.iter().map(|it| &it.pass));
     let nodes = passes.map(|pass| pass.nodes[1] * pass.groups()[1] as f64).sum();
-    Ok((add_up(&part, &sums, &tables, |_, _| true), time, nodes))
+    Ok((add_up(&upload, &sums, &tables, |_, _| true), time, nodes))
 }
 
 /// Counts a board by each scheme. The second goes the ways of a large one: its cells are looked up,
-/// its rows shared out, and its work cut into many launches.
+/// its strips shared out, and its work cut into many launches.
 pub fn prove(slot: &mut Slot, limits: &Limits) -> Result<(), Error> {
     let [necklaces, row_sets] = [11, 10].map(Residue::empty);
     let known: [(&dyn Split, u128); 2] =
         [(&Necklaces::new(&necklaces, true), 2680), (&RowSets::new(&row_sets, true), 724)];
-    let as_if_large = Limits { window_cells: 1, lane_nodes: 0.2, ..*limits };
+    let as_if_large = Limits { window_cells: 1, item_nodes: 0.2, ..*limits };
     for ((plan, count), (limits, rate)) in
         known.into_iter().zip([(limits, f64::INFINITY), (&as_if_large, 1e7)])
     {
@@ -54,7 +54,7 @@ pub fn prove(slot: &mut Slot, limits: &Limits) -> Result<(), Error> {
     Ok(())
 }
 
-/// Sets the slot's lanes and rate, by timing the smallest of some pieces that keeps the device busy.
+/// Sets the slot's items and rate, by timing the smallest of some pieces that keeps the device busy.
 pub fn tune(slot: &mut Slot, limits: &Limits) -> Result<(), Error> {
     slot.rate = f64::INFINITY;
     let mut long_enough = None;
@@ -77,18 +77,18 @@ pub fn tune(slot: &mut Slot, limits: &Limits) -> Result<(), Error> {
         if first_time < *long_enough.get_or_insert(LONG_ENOUGH.max(4 * first_time)) && size < 26 {
             continue;
         }
-        let mut best = (first_time, slot.lanes);
-        for lanes in [32, 128, 256] {
-            if lanes <= slot.queue.most_lanes {
-                slot.lanes = lanes;
+        let mut best = (first_time, slot.items);
+        for items in [32, 128, 256] {
+            if items <= slot.queue.most_items {
+                slot.items = items;
                 let (again, time, _) = time(slot)?;
                 if again != value {
                     return Err(wrong(slot.device, "two sizes of work-group give two counts"));
                 }
-                best = best.min((time, lanes));
+                best = best.min((time, items));
             }
         }
-        (slot.lanes, slot.rate) = (best.1, nodes / best.0.as_secs_f64());
+        (slot.items, slot.rate) = (best.1, nodes / best.0.as_secs_f64());
         break;
     }
     Ok(())

@@ -8,21 +8,21 @@ use std::collections::BTreeSet;
 
 /// The nodes that listing visits for each key, in its two walks.
 pub const NODES_PER_KEY: f64 = 12.0;
-/// How many more keys than guessed a part has room for.
+/// How many more keys than guessed an upload has room for.
 pub const KEY_MARGIN: f64 = 8.0;
 
 /// What the devices can take. Tests lower them, to take small boards down every path.
 #[derive(Clone, Copy)]
 pub struct Limits {
-    /// For a part's light tables, and again for its keys. A part may take twice that.
+    /// For an upload's light tables, and again for its keys. An upload may take twice that.
     pub bytes: usize,
     pub local_bytes: usize,
     pub window_cells: usize,
-    /// The lanes of a work-group.
-    pub lanes: usize,
-    /// The nodes in a part, and for one lane.
-    pub part_nodes: f64,
-    pub lane_nodes: f64,
+    /// The items of a work-group.
+    pub items: usize,
+    /// The nodes in an upload, and for one item.
+    pub upload_nodes: f64,
+    pub item_nodes: f64,
 }
 
 /// A table's keys on one inner column set, and the nodes that its search visits for all of those.
@@ -47,16 +47,16 @@ fn guess_one(board: &Checkerboard, color: Color, rows: Rows) -> (f64, f64) {
     (keys, nodes)
 }
 
-/// Lanes end at different times, so each should have had many tasks by then.
+/// Items end at different times, so each should have had many tasks by then.
 pub fn stripes(keys: f64, rows: usize, limits: &Limits) -> usize {
-    const TASKS_PER_LANE: usize = 24;
-    let wanted = ((TASKS_PER_LANE * limits.lanes) as f64 / keys).ceil() as usize;
+    const TASKS_PER_ITEM: usize = 24;
+    let wanted = ((TASKS_PER_ITEM * limits.items) as f64 / keys).ceil() as usize;
     if rows == 0 { 1 } else { wanted.clamp(1, 16) }
 }
 
-/// The work-groups for a row of so many nodes.
+/// The work-groups for a strip of so many nodes.
 pub fn shares(nodes: f64, limits: &Limits) -> usize {
-    ((nodes / (limits.lane_nodes * limits.lanes as f64)).ceil() as usize).clamp(1, 1 << 12)
+    ((nodes / (limits.item_nodes * limits.items as f64)).ceil() as usize).clamp(1, 1 << 12)
 }
 
 /// A second panel's search takes a start for each row, which pays if it saves a quarter of the cells.
@@ -68,24 +68,24 @@ pub fn outer_sets(terms: &Terms, color: Color, needed: i64) -> Sets {
     sets
 }
 
-/// How many parts the terms would fill, by memory or by time.
+/// How many uploads the terms would fill, by memory or by time.
 pub fn load(terms: &Terms, tables: &[&Weighed], limits: &Limits) -> f64 {
     let (board, color, sets) = (terms.board, terms.heavy(), terms.columns[INNER].len() as f64);
     let heavy = Vec::from_iter(tables.iter().map(|table| table.rows));
     let lights = lights_of(tables);
-    // A row has a cell for every set of its size. Direct ones may have more, up to local memory.
+    // A strip has a cell for every set of its size. Direct ones may have more, up to local memory.
     let (width, size) = (board.columns[OUTER].len(), lights[0].outer.count_ones() as usize);
-    let row_length = (0..size).fold(1, |ways, taken| ways * (width - taken) / (taken + 1));
-    let row_length =
-        row_length.max((limits.local_bytes / 4).min(1 << (board.residue.size / 2)) / 2);
-    let (mut bytes, mut nodes) = ((lights.len() * row_length * size_of::<u32>()) as f64, 0.0);
+    let strip_length = (0..size).fold(1, |ways, taken| ways * (width - taken) / (taken + 1));
+    let strip_length =
+        strip_length.max((limits.local_bytes / 4).min(1 << (board.residue.size / 2)) / 2);
+    let (mut bytes, mut nodes) = ((lights.len() * strip_length * size_of::<u32>()) as f64, 0.0);
     // The links get a quarter as much.
     bytes = bytes.max((terms.columns[OUTER].len() * size_of::<[u32; 2]>()) as f64 * 4.0);
     for (color, all) in [(color, &heavy), (color.other(), &lights)] {
         let (keys, each) = guess(board, color, all);
-        let runs = BTreeSet::from_iter(all.iter().map(|rows| rows.inner)).len();
-        bytes = bytes.max(KEY_MARGIN * keys * (runs * size_of::<u64>()) as f64);
+        let series = BTreeSet::from_iter(all.iter().map(|rows| rows.inner)).len();
+        bytes = bytes.max(KEY_MARGIN * keys * (series * size_of::<u64>()) as f64);
         nodes += each * all.len() as f64;
     }
-    sets * (bytes / limits.bytes as f64).max(nodes / limits.part_nodes)
+    sets * (bytes / limits.bytes as f64).max(nodes / limits.upload_nodes)
 }

@@ -24,7 +24,7 @@ pub fn provenance(ledger: &Ledger) -> Record {
             "processor": origin.get("processor"), "chunks": chunks, "core_hours": seconds / 3600.0,
         };
         let later = ["host", "device", "driver"].into_iter();
-        fields.extend(later.filter_map(|key| Some((key.into(), origin.get(key)?.into()))));
+        fields.extend(later.filter_map(|name| Some((name.into(), origin.get(name)?.into()))));
         fields
     };
     let files = ledger

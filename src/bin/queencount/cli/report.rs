@@ -131,13 +131,14 @@ impl Printer {
 
     fn line(&mut self, fields: &Record) -> Result<String> {
         let first = !std::mem::replace(&mut self.started, true);
-        let text = |key: &str| fields.get(key).and_then(|value| value.as_str()).unwrap_or_default();
+        let text =
+            |name: &str| fields.get(name).and_then(|value| value.as_str()).unwrap_or_default();
         Ok(match self.format {
             Format::Json => json_line(fields),
             Format::Csv => csv_lines(std::slice::from_ref(fields), first)?,
             Format::Text if fields.contains_key("total") => {
                 let parts = ["total", "distinct", "size2", "size4", "size8"]
-                    .map(|key| format!("{key}={}", text(key)));
+                    .map(|name| format!("{name}={}", text(name)));
                 format!("n={} {}\n", fields["n"], parts.join(" "))
             }
             Format::Text if !self.several => format!("{}\n", text("count")),

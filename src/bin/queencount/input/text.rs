@@ -22,8 +22,8 @@ pub fn split_words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(is_separator).filter(|word| !word.is_empty())
 }
 
-/// A line without color codes, with plain bars for a box's sides. A Markdown fence becomes blank.
-pub fn plain(line: &str) -> Result<String> {
+/// A line without color codes, with ASCII bars for a box's sides. A Markdown fence becomes blank.
+pub fn clean(line: &str) -> Result<String> {
     ensure!(!line.trim().contains('\r'), "lines end in CR alone: save the file with LF or CRLF");
     let line = line.trim_end_matches(['\r', '\n']);
     let fenced = line.trim().strip_prefix("```").or(line.trim().strip_prefix("~~~"));

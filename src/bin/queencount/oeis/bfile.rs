@@ -178,8 +178,8 @@ fn without_comment(line: &str) -> &str {
 impl Terms {
     /// `sequence` says where a list without indices starts, and which column of several to take.
     pub fn read(text: &str, sequence: &Sequence) -> Result<Self> {
-        let plain = text.split('\n').map(text::plain).collect::<Result<Vec<_>>>()?;
-        let mut lines = Vec::from_iter((1..).zip(plain.iter().map(|line| line.trim())));
+        let clean = text.split('\n').map(text::clean).collect::<Result<Vec<_>>>()?;
+        let mut lines = Vec::from_iter((1..).zip(clean.iter().map(|line| line.trim())));
         lines.retain(|(_, line)| {
             words(without_comment(line)).next().is_some() && !text::is_rule(line)
         });

@@ -46,7 +46,7 @@ pub enum Scale {
     /// Logarithmic, in whole powers of ten.
     Seconds,
     /// Linear, from 0.
-    Plain,
+    Linear,
 }
 
 impl Scale {
@@ -55,7 +55,7 @@ impl Scale {
     }
 
     fn tick(self, height: f64) -> String {
-        if self == Self::Plain {
+        if self == Self::Linear {
             return ((height * 1e3).round() / 1e3).to_string();
         }
         let units = [(0.0, "s"), (3.0, "ms"), (6.0, "µs")];
@@ -111,7 +111,7 @@ pub fn draw(title: &str, plot: &Plot) -> Result<String> {
         Scale::Seconds => {
             (least.floor() - 0.05, (most + 0.2).ceil() + 0.05, (most - least) as usize + 3)
         }
-        Scale::Plain => (0.0, 1.2 * most, 10),
+        Scale::Linear => (0.0, 1.2 * most, 10),
     };
     let mut svg = String::new();
     // The legend stands below, where it hides no point.

@@ -7,8 +7,8 @@ use serde_json::Value;
 pub type Record = serde_json::Map<String, Value>;
 
 macro_rules! record {
-    ($($key:literal: $value:expr),* $(,)?) => {
-        $crate::render::records::Record::from_iter([$(($key.to_string(), serde_json::json!($value))),*])
+    ($($name:literal: $value:expr),* $(,)?) => {
+        $crate::render::records::Record::from_iter([$(($name.to_string(), serde_json::json!($value))),*])
     };
 }
 pub(crate) use record;
@@ -22,7 +22,7 @@ pub fn for_json_log(json: String) -> String {
     json.replace("##[", r"#\u0023[")
 }
 
-/// The records must have the same keys.
+/// The records must have the same fields.
 pub fn csv_lines(records: &[Record], with_header: bool) -> Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     if let Some(first) = records.first().filter(|_| with_header) {

@@ -132,6 +132,6 @@ impl<'a> History<'a> {
 
     pub fn ratios(&self) -> Plot {
         let first = |line: &[Entry]| median(&line[0].case.wall_seconds).value;
-        self.plot("time over the first; a ring marks a step", Scale::Plain, first)
+        self.plot("time over the first; a ring marks a step", Scale::Linear, first)
     }
 }

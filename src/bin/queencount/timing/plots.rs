@@ -90,7 +90,7 @@ pub fn ratios(rows: &[Row]) -> Result<Plot> {
         point(of.line.clone(), of.n, ratio(of, if is_one_each { &all[0] } else { first_of(of.n) }))
     };
     let (points, y_name) = (all.iter().map(place).collect(), "time over the first case's");
-    Ok(Plot { across: Across::Numbers("n"), y_name, scale: Scale::Plain, points })
+    Ok(Plot { across: Across::Numbers("n"), y_name, scale: Scale::Linear, points })
 }
 
 /// Each speed over that of the same case on the fewest threads.
@@ -105,7 +105,12 @@ pub fn speed_ups(rows: &[Row]) -> Result<Plot> {
     };
     let points: Vec<Point> = all.iter().map(place).collect();
     ensure!(points.iter().any(|point| point.x != points[0].x), NEEDS_THREADS);
-    Ok(Plot { across: Across::Numbers("threads"), y_name: "speed-up", scale: Scale::Plain, points })
+    Ok(Plot {
+        across: Across::Numbers("threads"),
+        y_name: "speed-up",
+        scale: Scale::Linear,
+        points,
+    })
 }
 
 pub const NEEDS_THREADS: &str =

@@ -75,7 +75,7 @@ impl Program {
         let name = printable(&format!("{role}, `{}`,", shell_words::join(&words)));
         let run = process::run(&words, &name, limit)?;
         let expected = Expected { n: &n, count: &case.count, distinct: case.problem.distinct };
-        let output = answer::plain(&run.stdout);
+        let output = answer::clean(&run.stdout);
         let answers = answer::find(&output, &expected, self.answer.as_ref());
         let lack = match self.command.contains("{n}") {
             true => "",

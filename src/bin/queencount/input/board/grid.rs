@@ -37,8 +37,8 @@ fn is_footer(line: &str) -> bool {
 fn rows(text: &str) -> Vec<Option<&str>> {
     let is_row = |line: &&str| marks(line).all(|mark| square(mark).is_some());
     // A line of # or of - may be a row, if it is as long as the plainer ones.
-    let is_plain = |line: &&str| !line.trim_start().starts_with('#') && !text::is_rule(line);
-    let mut widths = text.lines().filter(is_row).filter(is_plain).map(|line| marks(line).count());
+    let is_data = |line: &&str| !line.trim_start().starts_with('#') && !text::is_rule(line);
+    let mut widths = text.lines().filter(is_row).filter(is_data).map(|line| marks(line).count());
     let width = widths.find(|&width| width > 0);
     let dotted = text.lines().filter(is_row).rfind(|line| line.contains('.'));
     let mut has_begun = false;
@@ -46,8 +46,7 @@ fn rows(text: &str) -> Vec<Option<&str>> {
         let is_doubtful_row = is_row(&line)
             && width.is_none_or(|width| width == marks(line).count() || line.contains([',', ';']))
             && !(dotted.is_some() && text::is_rule(line));
-        let is_aside =
-            !is_plain(&line) && !is_doubtful_row && !text::starts_with_error(line.trim());
+        let is_aside = !is_data(&line) && !is_doubtful_row && !text::starts_with_error(line.trim());
         let is_underline = pattern!(r"^\s*__+\s*$").is_match(line)
             && dotted.is_some_and(|row| marks(row).count() != marks(line).count());
         if is_aside || is_footer(line) || !has_begun && (is_underline || is_title(line)) {

@@ -5,7 +5,7 @@ mod param;
 #[cfg(test)]
 mod tests;
 
-use super::text::{fen, plain};
+use super::text::{clean, fen};
 use anyhow::{Result, bail};
 use queencount::{Board, Rules};
 
@@ -26,7 +26,7 @@ pub static LAYOUTS: &[Layout] = &[
 
 /// `chosen` names the one layout to try.
 pub fn read(text: &str, rules: Rules, chosen: Option<&str>) -> Result<Board> {
-    let lines = text.lines().map(|line| Ok(grid::without_rank(plain(line)?)));
+    let lines = text.lines().map(|line| Ok(grid::without_rank(clean(line)?)));
     let text = &lines.collect::<Result<Vec<_>>>()?.join("\n");
     let is_tried = |layout: &&Layout| match chosen {
         Some(name) => layout.name.eq_ignore_ascii_case(name),

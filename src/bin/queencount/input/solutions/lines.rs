@@ -2,7 +2,7 @@
 
 use super::item::{Item, check_memory, counts_up};
 use super::lists;
-use super::words::{data, data_or_words, is_plain_words, number};
+use super::words::{data, data_or_words, is_prose, number};
 use crate::files::excerpt;
 use crate::input::text::{self, pattern, split_words};
 use anyhow::{Context, Result, bail, ensure};
@@ -61,7 +61,7 @@ impl<R: BufRead> Lines<R> {
                 number - self.last_data <= MAX_IDLE_LINES,
                 "line {number}: no solution in {MAX_IDLE_LINES} lines"
             );
-            let text = text::plain(&String::from_utf8_lossy(&line))
+            let text = text::clean(&String::from_utf8_lossy(&line))
                 .with_context(|| format!("line {number}"))?;
             let is_only = |marks: &str| text.trim().chars().all(|mark| marks.contains(mark));
             if !text::is_rule(&text) && ![",; \t\"", "*", "#", "_", "~"].into_iter().any(is_only) {
@@ -199,7 +199,7 @@ impl<R: BufRead> Lines<R> {
             r"^\s*(#? ?\d+ *[:)]|#\d+\s|\d+\.\s+[^.]|\[\d+,?\]\s|(?i:sol)\w* ?\d* *[,;\t]|[A-Za-z]([^:=\[{(]|\([^)]*\))*[:=])"
         );
         let label = label.find(line).map(|label| label.as_str()).filter(|label| {
-            is_plain_words(label) && !pattern!(r"^\s*(\d+\.\s+)+\d+\.\s*$").is_match(line)
+            is_prose(label) && !pattern!(r"^\s*(\d+\.\s+)+\d+\.\s*$").is_match(line)
         });
         let ordinal = label.and_then(|label| pattern!(r"^\s*\d+\.\s").find(label));
         let label = ordinal.map(|it| it.as_str()).or(label).unwrap_or_default();
@@ -233,7 +233,7 @@ impl<R: BufRead> Lines<R> {
                 Item::Marks(marks, 0)
             }
             Ok(Some(Item::Queens(queens))) if is_long || rest.contains('(') => Item::Queens(queens),
-            _ if !label.is_empty() && is_plain_words(line) => self.words(line)?,
+            _ if !label.is_empty() && is_prose(line) => self.words(line)?,
             _ => match data_or_words(rest)? {
                 Item::Words if label.is_empty() => self.words(line)?,
                 item if label.is_empty() => item,

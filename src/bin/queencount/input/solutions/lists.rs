@@ -3,7 +3,7 @@
 //! Each innermost list becomes an item, as if it had a line of its own.
 
 use super::item::{Item, check_length, check_memory};
-use super::words::{data, data_or_words, is_plain_words, number};
+use super::words::{data, data_or_words, is_prose, number};
 use crate::files::excerpt;
 use crate::input::text::pattern;
 use anyhow::{Context, Result, bail, ensure};
@@ -37,7 +37,7 @@ pub fn flat(line: &str) -> Result<Option<Vec<Item>>> {
     }))
 }
 
-/// `None` if the line is no list with plain words around it.
+/// `None` if the line is no list with prose around it.
 pub fn items(line: &str) -> Result<Option<Vec<Item>>> {
     // After a name, as in `array1d(1..4, [2,4,1,3])`, round brackets are part of it.
     let is_call =
@@ -51,10 +51,10 @@ pub fn items(line: &str) -> Result<Option<Vec<Item>>> {
     let name = pattern!(r"array\dd\(.*").replace(before, "");
     let is_aside = !list.contains(['"', '\''])
         && !pattern!(r"^\W+\d+\W+\d+\W+$").is_match(line)
-        && is_plain_words(line)
-        && is_plain_words(list)
+        && is_prose(line)
+        && is_prose(list)
         && !pattern!(r"\d, ?\d, ?\d").is_match(list);
-    if is_aside || !is_plain_words(&name) || !is_plain_words(after) {
+    if is_aside || !is_prose(&name) || !is_prose(after) {
         return Ok(None);
     }
     ensure!(
@@ -117,7 +117,7 @@ fn walk(value: &Value, items: &mut Vec<Item>) -> Result<()> {
         Value::String(text) => items.extend(
             data_or_words(&format!("{text} "))
                 .map(|item| Some(item).filter(|item| !matches!(item, Item::Lone(_) | Item::Words)))
-                .or_else(|error| if is_plain_words(text) { Ok(None) } else { Err(error) })?,
+                .or_else(|error| if is_prose(text) { Ok(None) } else { Err(error) })?,
         ),
         _ => {}
     }

@@ -1,6 +1,6 @@
 //! Reading and checking solutions, as this or another program prints them.
 //!
-//! A verdict needs every line to be accounted for, by a layout or as plain words.
+//! A verdict needs every line to be accounted for, by a layout or as prose.
 //!
 //! ```text
 //! lines → items: numbers, marks, queens or words    lines.rs, lists.rs, words.rs

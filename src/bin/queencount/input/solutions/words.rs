@@ -1,4 +1,4 @@
-//! What one line or list holds: numbers, a row of a picture, named queens, or plain words.
+//! What one line or list holds: numbers, a row of a picture, named queens, or prose.
 
 use super::item::{Item, check_length};
 use crate::files::excerpt;
@@ -17,7 +17,7 @@ pub fn number(word: &str) -> Option<u32> {
 
 /// Whether a text could not hide a solution. It has at most three whole numbers, marks or missing
 /// values, among more words than one, and no word that packs a row or a solution.
-pub fn is_plain_words(text: &str) -> bool {
+pub fn is_prose(text: &str) -> bool {
     let packed =
         pattern!(r"(/[\dQq]+){3}|[._*#-]{3}[Qq]\b|\b[Qq][._*#-]{3}|[._*#-][Qq][._*#-]|[♛♕]");
     let measure = pattern!(
@@ -93,7 +93,7 @@ fn named_queens(line: &str) -> Option<Vec<[u32; 2]>> {
     if atom.is_match(line) {
         let queens = atom.captures_iter(line).map(|at| Some([number(&at[1])?, number(&at[2])?]));
         let rest = atom.replace_all(line, "").replace('.', "");
-        return is_plain_words(&rest).then(|| queens.collect())?;
+        return is_prose(&rest).then(|| queens.collect())?;
     }
     let most = split_words(line).count().max(26);
     let queen = |word: &str| {
@@ -120,12 +120,12 @@ pub fn data(line: &str) -> Result<Option<Item>> {
     Ok(picture_row(line)?.or_else(|| named_queens(line).map(Item::Queens)))
 }
 
-/// The one rule: what is not data must be plain words.
+/// The one rule: what is not data must be prose.
 pub fn data_or_words(line: &str) -> Result<Item> {
     if let Some(item) = data(line)? {
         return Ok(item);
     }
-    if line.contains(char::is_alphabetic) && is_plain_words(line) {
+    if line.contains(char::is_alphabetic) && is_prose(line) {
         return Ok(Item::Words);
     }
     let strangers =
@@ -135,7 +135,7 @@ pub fn data_or_words(line: &str) -> Result<Item> {
             bail!("item {place}, {}, is not a row: write whole numbers from 0 or 1", excerpt(word))
         }
         _ => bail!(
-            "{} is in no known layout, and is more than plain words: write a solution as 1 3 0 2, \
+            "{} is in no known layout, and is more than prose: write a solution as 1 3 0 2, \
              or start a comment with #",
             excerpt(line.trim())
         ),

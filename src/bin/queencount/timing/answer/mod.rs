@@ -22,7 +22,7 @@ pub const SKIP: &str = "\0";
 pub type Number = (String, std::ops::Range<usize>);
 
 /// The output between line breaks, without color codes or wide digits.
-pub fn plain(output: &str) -> String {
+pub fn clean(output: &str) -> String {
     let narrow = |mark: char| char::from_digit((mark as u32).checked_sub('０' as u32)?, 10);
     let output = format!("\n{}\n", anstream::adapter::strip_str(output.trim()));
     output.replace("\r\n", "\n").chars().map(|mark| narrow(mark).unwrap_or(mark)).collect()
@@ -117,7 +117,7 @@ fn by_pattern(text: &str, [before, after]: &Pattern, expected: &Expected) -> Vec
     found
 }
 
-/// Each different number in a [`plain`] output that could be the answer.
+/// Each different number in a [`clean`] output that could be the answer.
 pub fn find(text: &str, expected: &Expected, pattern: Option<&Pattern>) -> Vec<Number> {
     let all = pattern.map(|pattern| by_pattern(text, pattern, expected));
     let (mut all, mut seen) = (all.unwrap_or_else(|| by_labels(text, expected)), HashSet::new());

@@ -1,7 +1,7 @@
 use super::*;
 
 fn answer(output: &str, [n, count]: [&str; 2], pattern: Option<Pattern>) -> String {
-    let found = find(&plain(output), &Expected { n, count, distinct: false }, pattern.as_ref());
+    let found = find(&clean(output), &Expected { n, count, distinct: false }, pattern.as_ref());
     Vec::from_iter(found.into_iter().map(|found| found.0)).join(" or ")
 }
 

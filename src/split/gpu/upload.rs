@@ -1,4 +1,4 @@
-//! A *part* is as many terms as a device takes at once: light passes, then the heavy ones they weigh.
+//! A *upload* is as many terms as a device takes at once: light passes, then the heavy ones they weigh.
 
 use super::pass::Pass;
 use super::script;
@@ -10,10 +10,10 @@ use crate::split::terms::Terms;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// A heavy row's number and its cell make an address, with so many bits for the cell.
+/// A heavy strip's number and its cell make an address, with so many bits for the cell.
 const CELL_BITS: u32 = 16;
 
-pub struct Part {
+pub struct Upload {
     pub light: Vec<Pass>,
     pub heavy: Vec<HeavyPass>,
     /// The cells of all light tables.
@@ -26,14 +26,14 @@ pub struct Part {
 
 pub struct HeavyPass {
     pub pass: Pass,
-    /// Each row's place among the terms' sets of `c`.
+    /// Each strip's place among the terms' sets of `c`.
     pub places: Vec<usize>,
-    /// Row by row, and there by their light cells, so that neighboring lanes read neighboring cells.
+    /// Strip by strip, and there by their light cells, so that neighboring items read neighboring cells.
     pub links: Vec<[u32; 2]>,
     pub link_starts: Vec<u32>,
 }
 
-/// Cuts terms into parts that fit a device: each some places of `c` and `d`, by some tables.
+/// Cuts terms into uploads that fit a device: each some places of `c` and `d`, by some tables.
 pub fn cut<'a>(
     terms: &Terms,
     groups: &'a [Vec<Weighed>],
@@ -43,14 +43,14 @@ pub fn cut<'a>(
     let load = tuning::load(terms, &all, limits);
     // Parts of `c` repeat no work, so tables are parted only where those are not enough.
     let columns = terms.cut(INNER, load.ceil() as usize);
-    let mut parts = Vec::new();
+    let mut uploads = Vec::new();
     for places in columns {
         let own = load * places[INNER].len() as f64 / terms.columns[INNER].len() as f64;
         // `Limits::bytes` leaves room for twice the load.
         let batches = all.chunks(all.len().div_ceil((own / 2.0).ceil().max(1.0) as usize));
-        parts.extend(batches.map(|tables| (places.clone(), tables.to_vec())));
+        uploads.extend(batches.map(|tables| (places.clone(), tables.to_vec())));
     }
-    parts
+    uploads
 }
 
 /// One color's inner and outer sets in each panel, and its passes.
@@ -72,30 +72,30 @@ fn passes(
     ([inner, outer], passes)
 }
 
-/// `row` gives the address of a panel's row.
+/// `strip` gives the address of a panel's strip.
 fn addresses(
     terms: &Terms,
     [inner, outer]: &[Sets; 2],
     passes: &[Option<Pass>; PANELS],
-    row: impl Fn(usize, usize) -> usize,
+    strip: impl Fn(usize, usize) -> usize,
 ) -> Addresses {
     Addresses::new(terms, [inner, outer], |parity, panel, place| match &passes[panel] {
         Some(pass) if parity == OUTER => {
             pass.cells.of(script::columns(terms.board, OUTER, outer[panel][place]))
         }
-        _ => row(panel, place),
+        _ => strip(panel, place),
     })
 }
 
-impl Part {
+impl Upload {
     /// There must be tables.
     pub fn new(terms: &Terms, tables: &[&Weighed], limits: &Limits) -> Self {
         let (color, lights) = (terms.heavy(), lights_of(tables));
         let (light_sets, mut light) = passes(terms, color.other(), &lights, 0, limits);
         let lengths = light.each_ref().map(|it| it.as_ref().map_or(0, |pass| pass.cells.len()));
         let [first, second] = [0, 1].map(|panel| lengths[panel] * light_sets[INNER][panel].len());
-        let light_addresses = addresses(terms, &light_sets, &light, |panel, row| {
-            panel * first + row * lengths[panel]
+        let light_addresses = addresses(terms, &light_sets, &light, |panel, strip| {
+            panel * first + strip * lengths[panel]
         });
         for (panel, pass) in light.iter_mut().enumerate() {
             let Some(Pass { shapes: [_, shape], .. }) = pass else { continue };
@@ -106,11 +106,12 @@ impl Part {
         let needed = tables.iter().map(|table| table.needed).min().unwrap_or(0);
         let rows = Vec::from_iter(tables.iter().map(|table| table.rows));
         let (sets, heavy) = passes(terms, color, &rows, needed, limits);
-        let first_rows = sets[INNER][0].len();
-        let heavy_addresses =
-            addresses(terms, &sets, &heavy, |panel, row| (panel * first_rows + row) << CELL_BITS);
+        let first_strips = sets[INNER][0].len();
+        let heavy_addresses = addresses(terms, &sets, &heavy, |panel, strip| {
+            (panel * first_strips + strip) << CELL_BITS
+        });
         let kinds = Kinds::new(terms);
-        let mut links = vec![Vec::new(); first_rows + sets[INNER][1].len()];
+        let mut links = vec![Vec::new(); first_strips + sets[INNER][1].len()];
         terms.links(&heavy_addresses, &light_addresses, |[heavy, light], places, images| {
             let link =
                 [light, (heavy % (1 << CELL_BITS)) | (kinds.of(places, images) << CELL_BITS)];
@@ -131,9 +132,9 @@ impl Part {
                 own.weights = (table.column_weights * kinds.count()) as u32;
             }
             let (mut flat, mut link_starts) = (Vec::new(), vec![0]);
-            for row in &mut links[panel * first_rows..][..inner.len()] {
-                row.sort_unstable_by_key(|link| link[0]);
-                flat.extend(std::mem::take(row));
+            for strip in &mut links[panel * first_strips..][..inner.len()] {
+                strip.sort_unstable_by_key(|link| link[0]);
+                flat.extend(std::mem::take(strip));
                 link_starts.push(flat.len() as u32);
             }
             let places = inner.iter().map(|set| place_of[set]).collect();

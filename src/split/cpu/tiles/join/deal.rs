@@ -1,7 +1,7 @@
 //! Dealing a tile's keys out to the lanes of slices.
 
-use super::keys::{Keys, make_room};
 use crate::simd::{KEYS_PER_LANE, MAX_LANES, MAX_WINDOWS, Simd};
+use crate::split::cpu::keys::{Keys, make_room};
 
 const STEP: u32 = KEYS_PER_LANE as u32;
 
@@ -11,7 +11,7 @@ pub struct Slice {
     pub starts: [u32; MAX_LANES],
     /// The keys left from each start. Only the first 16 belong to this slice.
     pub left: [u32; MAX_LANES],
-    /// For each run of lanes that a shuffle can mix, the first column set that they may hold.
+    /// For each span of lanes that a shuffle can mix, the first column set that they may hold.
     pub windows: [u8; MAX_WINDOWS],
     /// Each lane's column set within its window, as a shuffle's route.
     pub route: [u16; MAX_LANES],
@@ -30,15 +30,10 @@ pub enum Packing {
 
 /// The lanes that the keys need, in the order of their column sets.
 #[derive(Default)]
-struct Queue {
+pub struct Deal {
     starts: Vec<u32>,
     left: Vec<u32>,
     sets: Vec<u16>,
-}
-
-#[derive(Default)]
-pub struct Deal {
-    queue: Queue,
 }
 
 impl Deal {
@@ -54,8 +49,8 @@ impl Deal {
 
     #[inline(always)]
     fn sliding<S: Simd>(&mut self, keys: Keys, slices: &mut Vec<Slice>) {
-        let end = self.queue.fill(keys);
-        let Queue { starts, left, sets } = &self.queue;
+        let end = self.queue(keys);
+        let Self { starts, left, sets } = &*self;
         let mut next = 0;
         while next < end {
             let mut slice = Slice::default();
@@ -80,12 +75,10 @@ impl Deal {
             slices.push(slice);
         }
     }
-}
 
-impl Queue {
-    /// Returns its length. A vector's worth of stale entries follows.
+    /// Returns how many lanes that takes. A vector's worth of stale entries follows.
     #[inline(always)]
-    fn fill(&mut self, keys: Keys) -> usize {
+    fn queue(&mut self, keys: Keys) -> usize {
         // Writing several lanes whether or not a set needs them spares a branch on each.
         const AT_ONCE: usize = 4;
         let most = keys.len() / KEYS_PER_LANE + keys.starts.len() + AT_ONCE;
@@ -152,7 +145,7 @@ fn merged<S: Simd>(keys: Keys, slices: &mut Vec<Slice>) {
 mod tests {
     use super::*;
     use crate::simd::tests::kernel_test;
-    use crate::split::cpu::join::{MAX_TILE, SPARE_WEIGHTS};
+    use crate::split::cpu::tiles::join::{MAX_TILE, SPARE_WEIGHTS};
 
     kernel_test! { fn each_key_is_dealt_once_to_a_lane_that_fetches_its_own_set(simd: S) {
         let mut random = fastrand::Rng::with_seed(1);

@@ -1,12 +1,12 @@
 //! Listing a lattice's outer placements.
 
 use super::filling::{Entries, Filling, SQUARES, Users, keep_fitting};
-use super::keys::{OFFSETS, make_room};
 use super::outer::{BUNDLE, Finish, Head, Leaf, MAX_FINISHES, NO_SQUARE, Outer};
 use super::places::{Places, UNWANTED};
 use crate::Control;
 use crate::bits::bits;
 use crate::split::checkerboard::Set;
+use crate::split::cpu::keys::{OFFSETS, make_room};
 use crate::split::cpu::lattice::{Lattice, Row};
 use std::ops::Range;
 
@@ -154,7 +154,7 @@ impl Compiler<'_> {
                 let mut loose_size = 0;
                 for second in seconds {
                     let columns = prefix_columns | head.columns | second.columns;
-                    let run = size;
+                    let before = size;
                     let fitting = self.users.fitting(second, beside_head);
                     for (firsts, word) in firsts.chunks(64).zip(fitting) {
                         for first in bits(word).map(|place| &firsts[place]) {
@@ -164,7 +164,7 @@ impl Compiler<'_> {
                         }
                     }
                     // What does not fill a bundle moves to the loose finishes.
-                    let over = (size - run) % BUNDLE;
+                    let over = (size - before) % BUNDLE;
                     size -= over;
                     loose[loose_size..][..BUNDLE - 1]
                         .copy_from_slice(&finishes[size..][..BUNDLE - 1]);

@@ -1,18 +1,22 @@
 //! The hot loops: slices of inner keys become bitset masks, and every finish is run over them.
 //!
 //! ```text
-//! a vector:   | lane 0           | lane 1           | ...     a lane for each inner column set
-//! a lane:       16 bits, one for each inner placement
-//! a finish:     popcount(first band's mask & !second's & !third's)
+//! for each finish, for each key:  matches[key's column set] += key spares the finish's queens
 //! ```
+//!
+//! 1. A key is one bit of a lane, and a lane has 16 keys of one column set. So a few ANDs test a
+//!    whole slice, and a population count adds each lane's matches.
+//! 2. Each way to fill a band gets its mask once, which many finishes then use.
+//! 3. A head's mask stays in registers, and a bundle loads its second band's once.
+//! 4. Up to four slices go together, so that reading a finish costs little beside its work.
 
 use super::deal::Slice;
 use super::filling::Pair;
 use super::outer::{BUNDLE, Finish, Head, Leaf, NO_SQUARE, Outer};
-use super::renaming::Renaming;
 use super::sieve::{Diagonals, Spared};
 use crate::bits::bits;
 use crate::simd::{KEYS_PER_LANE, MAX_LANES, Simd, hot_loop, prefetch};
+use crate::split::cpu::renaming::Renaming;
 use std::ops::Range;
 
 /// The slices swept at once. More would push their masks out of the first-level cache.
@@ -95,10 +99,8 @@ impl<S: Simd, const SLICES: usize> Sweep<'_, S, SLICES> {
             visit(third, self.spared(simd, &attacked, third));
         }
         for finish in self.part(&head.loose) {
-            visit(
-                finish,
-                self.spared(simd, &self.attacked::<HEAD>(simd, &by_head, finish), finish),
-            );
+            let attacked = self.attacked::<HEAD>(simd, &by_head, finish);
+            visit(finish, self.spared(simd, &attacked, finish));
         }
     }
 
@@ -181,7 +183,7 @@ impl<S: Simd> Masks<S> {
     }
 
     /// Sweeps a leaf's finishes over the slices that its prefix spares, in even batches.
-    pub fn run(
+    pub fn sweep_leaf(
         &mut self,
         outer: &Outer,
         renaming: &Renaming,
@@ -192,11 +194,8 @@ impl<S: Simd> Masks<S> {
         let mut first = 0;
         let all = spared.slices.len();
         for batches_left in (1..=all.div_ceil(MAX_SLICES)).rev() {
-            let batch = Spared {
-                keys: spared.keys,
-                slices: &spared.slices[first..],
-                diagonals: &spared.diagonals[first..],
-            };
+            let (slices, diagonals) = (&spared.slices[first..], &spared.diagonals[first..]);
+            let batch = Spared { keys: spared.keys, slices, diagonals };
             let size = (all - first).div_ceil(batches_left);
             match size {
                 1 => self.sweep::<1>(outer, renaming, leaf, batch, sink),

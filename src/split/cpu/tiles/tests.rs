@@ -1,13 +1,11 @@
 //! The vector back end against plain search, and against itself with nothing shared.
 
-use super::driver::Driver;
 use super::fold::{Fold, Links};
 use super::join::{Purpose, WEIGHT_BITS};
-use super::layout::Layout;
+use super::layout::Half;
 use super::lists::Lists;
-use super::runs::Half;
 use super::tuning::Limits;
-use super::{Cpu, Report};
+use super::{Context, Report};
 use crate::board::Residue;
 use crate::plan::Plan;
 use crate::simd::tests::kernel_test;
@@ -15,14 +13,14 @@ use crate::simd::{Simd, Task, portable::Portable};
 use crate::split::checkerboard::Color;
 use crate::split::tables::Rows;
 use crate::split::terms::{Sharing, Terms};
-use crate::split::{Necklaces, RowSets, Split, plain};
+use crate::split::{Cpu, Necklaces, RowSets, Split, plain};
 use crate::work::Work;
 use crate::{Control, Kernel};
 
 fn sum<S: Simd>(simd: S, terms: &Terms, limits: &Limits) -> u128 {
     let (spares, color) = (&Default::default(), terms.heavy());
-    let driver = Driver { simd, limits, spares, color, report: Report::Nothing };
-    driver.sum(terms, Work::aside(&Control::new()))
+    let context = Context { simd, limits, spares, color, report: Report::Nothing };
+    super::sum(&context, terms, Work::aside(&Control::new()))
 }
 
 /// Each way to cut an empty board. Small boards get thin classes too.
@@ -53,7 +51,7 @@ kernel_test! { fn each_chunk_equals_its_recount_term_by_term(simd: S) {
 kernel_test! { fn no_limit_changes_a_sum(simd: S) {
     let usual = Limits::USUAL;
     let lowered = [
-        Limits { slab_placements: 20.0, inner_sets: 1, batch_bytes: 1, run_bytes: 1, ..usual },
+        Limits { slab_placements: 20.0, inner_sets: 1, batch_bytes: 1, series_bytes: 1, ..usual },
         Limits { panel_saving: 0.0, ..usual },
         Limits { panel_saving: 0.0, slab_placements: 20.0, inner_sets: 1, digit_bits: 2, ..usual },
         Limits { full_cell: 3, slab_placements: 200.0, batch_bytes: 1, ..usual },
@@ -105,15 +103,14 @@ fn two_digits_hold_the_greatest_weights() {
         let work = Work::aside(&control);
         Lists::new(Portable::<1>, &terms, color, &rows, sets, Purpose::FillOrCredit, &work)
     });
-    let [heavy, light] =
-        lists.each_ref().map(|lists| Half { lists, layout: Layout::new(&terms, lists, |_| 8) });
-    let table = vec![Portable::<1>.load(&[u16::MAX - 1; 8]); light.layout.cells / 8];
+    let [heavy, light] = lists.each_ref().map(|lists| Half::new(&terms, lists, |_| 8));
+    let table = vec![Portable::<1>.load(&[u16::MAX - 1; 8]); light.cells / 8];
     let (links, mut weights) =
         (Links::new::<Portable<1>>(&terms, &heavy, &light), Default::default());
     let lights = [(0, &table[..]); LIGHT_TABLES];
-    Fold::default().run(Portable::<1>, &links, &lights, &mut weights, WEIGHT_BITS);
+    Fold::default().fold(Portable::<1>, &links, &lights, &mut weights, WEIGHT_BITS);
 
-    let digits = weights[0].of(0..heavy.layout.cells, 1).into_iter();
+    let digits = weights[0].of(0..heavy.cells, 1).into_iter();
     let digits = Vec::from_iter(
         digits.flat_map(|(all, shift)| all.cells.iter().map(move |&it| (it, shift))),
     );

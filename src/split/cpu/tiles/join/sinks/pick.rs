@@ -5,7 +5,7 @@
 
 use super::weights::{ByDigit, Weights};
 use crate::simd::{KEYS_PER_LANE, Simd, hot_loop};
-use crate::split::cpu::join::sweep::{MAX_SLICES, Mask, Sink, Sweep};
+use crate::split::cpu::tiles::join::sweep::{MAX_SLICES, Mask, Sink, Sweep};
 
 pub struct Pick<'a, S: Simd> {
     pub digits: ByDigit<'a>,

@@ -5,6 +5,9 @@ use crate::split::terms::overlap;
 use smallvec::SmallVec;
 use std::ops::Range;
 
+/// The digits that some cells need, each with its shift.
+pub type Needed<'a> = SmallVec<[(Weights<'a>, u32); 2]>;
+
 /// A weight for each cell. `docs/algorithm.md` shows that two digits hold every weight.
 #[derive(Default)]
 pub struct Digits {
@@ -37,8 +40,8 @@ impl Digits {
         }
     }
 
-    /// The digits that some cells need, in rows of this width, each with its shift.
-    pub fn of(&self, cells: Range<usize>, width: usize) -> SmallVec<[(Weights<'_>, u32); 2]> {
+    /// Those of some cells, in strips of this width.
+    pub fn of(&self, cells: Range<usize>, width: usize) -> Needed<'_> {
         let is_wide = self.wide.iter().any(|wide| !overlap(wide, &cells).is_empty());
         let needed =
             [(&self.low, 0), (&self.high, self.bits)].into_iter().take(1 + usize::from(is_wide));

@@ -1,19 +1,25 @@
 //! Turns the light color's tables into weights for the heavy color's.
 //!
-//! A heavy cell's weight is the sum of the light cells that are linked to it. Eight tables are
-//! folded at once, and lie *abreast* for that: one short vector holds the same cell of each.
+//! ```text
+//! for each link, for each light table:  weights[heavy cell] += link's weight · light[light cell]
+//! ```
+//!
+//! 1. A heavy table's light ones are summed first, so that each link is followed once.
+//! 2. Links are scattered. So eight tables are interleaved, and one short vector serves them all.
+//! 3. Heavy cells are summed a step at a time, in the first-level cache.
+//! 4. Sums saturate at 16 bits. The rare step that passes a digit is made again in 32.
 
-use super::abreast::{ABREAST, Eight, Stack, cell_at, place_of, saturating_add, transposed};
-use super::buffer::Buffer;
 use super::digits::Digits;
-use super::runs::Half;
+use super::interleave::{Eight, Stack, TABLES, cell_at, place_of, saturating_add, transposed};
+use super::layout::Half;
 use crate::simd::{MAX_LANES, Simd, hot_loop, prefetch};
+use crate::split::cpu::buffer::Buffer;
 use crate::split::terms::Terms;
 
-/// The heavy cells that are summed at once, which stay in the first-level cache.
+/// The heavy cells that are summed at once.
 const STEP: usize = 512;
 
-/// A pattern of columns: the place abreast of its heavy cell, within a step, and of its light cell.
+/// A pattern of columns: the interleaved place of its heavy cell, within a step, and of its light cell.
 type Link = [u32; 2];
 
 /// The links that weigh 1, 2 and 4.
@@ -24,8 +30,8 @@ pub struct Links(Vec<ByWeight>);
 
 impl Links {
     pub fn new<S: Simd>(terms: &Terms, heavy: &Half, light: &Half) -> Self {
-        let mut steps = vec![ByWeight::default(); heavy.layout.cells.div_ceil(STEP)];
-        let [heavy, light] = [heavy, light].map(|half| half.layout.addresses(terms, half.lists));
+        let mut steps = vec![ByWeight::default(); heavy.cells.div_ceil(STEP)];
+        let [heavy, light] = [heavy, light].map(|half| half.addresses(terms));
         terms.links(&heavy, &light, |[heavy_cell, light_cell], places, images| {
             let weight = images * terms.column_weights[0].get(places);
             steps[heavy_cell as usize / STEP][weight.ilog2() as usize]
@@ -38,29 +44,32 @@ impl Links {
 /// A light table, and the place of the heavy one that it weighs.
 pub type Light<'a, S> = (usize, &'a [<S as Simd>::Vector]);
 
+/// Those of a series of heavy tables.
+pub type Weights = Vec<[Digits; TABLES]>;
+
 /// The buffers of a fold.
 #[derive(Default)]
 pub struct Fold {
-    /// The sum of each heavy table's light ones, abreast.
+    /// The sum of each heavy table's light ones, interleaved.
     light: Buffer,
     step: Buffer,
 }
 
 impl Fold {
-    /// Takes the light tables of up to [`ABREAST`] heavy ones, and writes the weights of each.
-    pub fn run<S: Simd>(
+    /// Takes the light tables of up to [`TABLES`] heavy ones, and writes the weights of each.
+    pub fn fold<S: Simd>(
         &mut self,
         simd: S,
         links: &Links,
         lights: &[Light<S>],
-        weights: &mut [Digits; ABREAST],
+        weights: &mut [Digits; TABLES],
         digit_bits: u32,
     ) {
         weights.iter_mut().for_each(|digits| digits.reset(links.0.len() * STEP, digit_bits));
-        let light = self.light.vectors::<S>(ABREAST * lights[0].1.len());
-        let sums = self.step.vectors::<S>(ABREAST * STEP / S::LANES);
+        let light = self.light.vectors::<S>(TABLES * lights[0].1.len());
+        let sums = self.step.vectors::<S>(TABLES * STEP / S::LANES);
         hot_loop!(fold_weights, simd, {
-            add_abreast(simd, lights, light.as_chunks_mut().0);
+            add_interleaved(simd, lights, light.as_chunks_mut().0);
             for (first, step) in (0..).step_by(STEP).zip(&links.0) {
                 sums.fill(simd.zero());
                 add_step(step, S::lanes16(light).as_chunks().0, bytemuck::cast_slice_mut(sums));
@@ -75,16 +84,16 @@ impl Fold {
     }
 }
 
-/// Sums each heavy table's light ones, and lays the sums abreast. They saturate.
+/// Sums each heavy table's light ones, and interleaves the sums. They saturate.
 #[inline(always)]
-fn add_abreast<S: Simd>(simd: S, lights: &[Light<S>], out: &mut [Stack<S>]) {
+fn add_interleaved<S: Simd>(simd: S, lights: &[Light<S>], out: &mut [Stack<S>]) {
     // A batch's tables outgrow the caches.
     const LOOKAHEAD: usize = 512;
     for (place, out) in out.iter_mut().enumerate() {
-        let mut sums = [simd.zero(); ABREAST];
+        let mut sums = [simd.zero(); TABLES];
         for &(heavy, light) in lights {
             prefetch(&light[place], LOOKAHEAD);
-            sums[heavy % ABREAST] = simd.saturating_add16(sums[heavy % ABREAST], light[place]);
+            sums[heavy % TABLES] = simd.saturating_add16(sums[heavy % TABLES], light[place]);
         }
         *out = transposed(simd, sums);
     }
@@ -115,7 +124,7 @@ fn write_low<S: Simd>(
     simd: S,
     sums: &[Stack<S>],
     first: usize,
-    out: &mut [Digits; ABREAST],
+    out: &mut [Digits; TABLES],
 ) -> Eight {
     let mut out = out.each_mut().map(|digits| &mut digits.low[first..][..STEP]);
     let mut bits = simd.zero();

@@ -1,14 +1,13 @@
 //! The narrow counters at their edges.
 
-use super::{
-    Inner, Join, Outer, Places, Purpose, Renaming, SPARE_WEIGHTS, Side, Stage, WEIGHT_BITS, Weights,
-};
+use super::{Join, Outer, Places, Purpose, SPARE_WEIGHTS, Side, Stage, WEIGHT_BITS, Weights};
 use crate::Control;
 use crate::bits::low_bits;
 use crate::simd::Simd;
 use crate::simd::tests::kernel_test;
 use crate::split::checkerboard::Set;
 use crate::split::cpu::lattice::{Lattice, Row};
+use crate::split::cpu::{inner::Inner, renaming::Renaming};
 
 /// Queens that share no diagonal, so that k of them have k! placements on any column set.
 fn peaceful(rows: usize, width: usize, first_bit: usize) -> (Lattice, Vec<Set>) {

@@ -9,7 +9,7 @@ pub struct Screening {
 
 impl Screening {
     const BREAK_EVEN_PERCENT: isize = 30;
-    /// A long run of good sweeps must not pay for a long run of bad ones.
+    /// Many good sweeps must not pay for as many bad ones.
     const MAX_CREDIT: isize = 1 << 20;
 
     pub fn pays(&mut self, finishes: usize) -> bool {

@@ -1,10 +1,10 @@
 //! One color's lists. On the empty board, one outer list serves every move and mirror image of its rows.
 
-use super::join::{Inner, Outer, Places, Purpose, Renaming};
-use super::lattice::Lattice;
+use super::join::{Outer, Places, Purpose};
 use super::tuning;
 use crate::simd::Simd;
 use crate::split::checkerboard::{Color, INNER, OUTER, Set};
+use crate::split::cpu::{inner::Inner, lattice::Lattice, renaming::Renaming};
 use crate::split::panels::{PANELS, Sets};
 use crate::split::schemes::pattern::{mirrored_shape, shape};
 use crate::split::tables::Rows;

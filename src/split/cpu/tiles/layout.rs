@@ -8,24 +8,23 @@ use crate::split::terms::Terms;
 use std::ops::Range;
 
 pub struct Panel {
-    /// Its inner column sets, a lane each.
-    pub lanes: Vec<Set>,
-    /// The greatest spread of the heavy color's columns in each lane.
+    pub inner_sets: Vec<Set>,
+    /// The greatest spread of the heavy color's columns with each of those.
     reach: Vec<i64>,
     pub outer_sets: usize,
-    /// The lanes of a tile.
+    /// The inner sets of a tile.
     pub width: usize,
-    /// Where its cells start in the layout.
+    /// Where its cells start among all.
     start: usize,
 }
 
 impl Panel {
     pub fn tiles(&self) -> usize {
-        self.lanes.len().div_ceil(self.width)
+        self.inner_sets.len().div_ceil(self.width)
     }
 
-    pub fn lanes_of(&self, tile: usize) -> Range<usize> {
-        tile * self.width..self.lanes.len().min((tile + 1) * self.width)
+    pub fn places_of(&self, tile: usize) -> Range<usize> {
+        tile * self.width..self.inner_sets.len().min((tile + 1) * self.width)
     }
 
     pub fn cells(&self, tile: usize) -> Range<usize> {
@@ -34,25 +33,27 @@ impl Panel {
     }
 }
 
-pub struct Layout {
+/// One color's half of some terms.
+pub struct Half<'a> {
+    pub lists: &'a Lists,
     pub panels: [Panel; PANELS],
     pub cells: usize,
 }
 
-impl Layout {
-    /// `width` chooses the width of a panel's tiles from its number of lanes.
-    pub fn new(terms: &Terms, lists: &Lists, width: impl Fn(usize) -> usize) -> Self {
+impl<'a> Half<'a> {
+    /// `width` chooses the width of a panel's tiles from its number of inner sets.
+    pub fn new(terms: &Terms, lists: &'a Lists, width: impl Fn(usize) -> usize) -> Self {
         let mut inner = terms.inner_sets(lists.color, &lists.sets);
         let mut cells = 0;
         let panels = [0, 1].map(|number| {
-            let (lanes, all_d) = (std::mem::take(&mut inner[number]), &lists.sets[number]);
-            let reach = terms.reach(lists.color, &lanes, all_d);
-            let width = width(lanes.len());
-            let panel = Panel { lanes, reach, outer_sets: all_d.len(), width, start: cells };
+            let (inner_sets, all_d) = (std::mem::take(&mut inner[number]), &lists.sets[number]);
+            let reach = terms.reach(lists.color, &inner_sets, all_d);
+            let width = width(inner_sets.len());
+            let panel = Panel { inner_sets, reach, outer_sets: all_d.len(), width, start: cells };
             cells = panel.cells(panel.tiles()).start;
             panel
         });
-        Self { panels, cells }
+        Self { lists, panels, cells }
     }
 
     /// Each tile's panel and its number there, in the order of their cells.
@@ -62,9 +63,9 @@ impl Layout {
         (0..PANELS).flat_map(of_panel).collect()
     }
 
-    pub fn addresses(&self, terms: &Terms, lists: &Lists) -> Addresses {
-        let inner = self.panels.each_ref().map(|panel| panel.lanes.clone());
-        Addresses::new(terms, [&inner, &lists.sets], |parity, panel, place| {
+    pub fn addresses(&self, terms: &Terms) -> Addresses {
+        let inner = self.panels.each_ref().map(|panel| panel.inner_sets.clone());
+        Addresses::new(terms, [&inner, &self.lists.sets], |parity, panel, place| {
             let panel = &self.panels[panel];
             match parity {
                 0 => panel.cells(place / panel.width).start + place % panel.width,

@@ -3,9 +3,9 @@
 use crate::simd::Simd;
 
 /// The keys filtered in one step.
-const RUN: usize = 32;
+const STEP: usize = 32;
 /// Every key buffer has this many spare keys at its end, so that whole vectors can be read.
-pub const SLACK: usize = RUN;
+pub const SLACK: usize = STEP;
 
 /// Why offsets into the lists can be narrow.
 pub const OFFSETS: &str = "the budgets keep a list far below 2³² entries";
@@ -48,13 +48,13 @@ impl Keys<'_> {
         starts: &mut Vec<u32>,
         marks: &mut Vec<Mark>,
     ) {
-        let runs = self.len() / RUN + 1;
-        make_room(out, RUN / 8 * runs);
-        make_room(marks, runs);
+        let steps = self.len() / STEP + 1;
+        make_room(out, STEP / 8 * steps);
+        make_room(marks, steps);
         let out: &mut [u64] = bytemuck::must_cast_slice_mut(out);
         let mut size = 0;
-        for (keys, mark) in self.keys.as_chunks::<RUN>().0[..runs].iter().zip(marks.iter_mut()) {
-            let room: &mut [u64; RUN] = out[size..].first_chunk_mut().expect("room was made");
+        for (keys, mark) in self.keys.as_chunks::<STEP>().0[..steps].iter().zip(marks.iter_mut()) {
+            let room: &mut [u64; STEP] = out[size..].first_chunk_mut().expect("room was made");
             let mut kept: u32 = 0;
             for (block, keys) in keys.as_chunks().0.iter().enumerate() {
                 let room = room[kept.count_ones() as usize..]
@@ -67,13 +67,13 @@ impl Keys<'_> {
         }
         starts.resize(self.starts.len(), 0);
         for (new, &old) in starts.iter_mut().zip(self.starts) {
-            let Mark { before, kept } = marks[old as usize / RUN];
-            *new = before + (kept & ((1 << (old as usize % RUN)) - 1)).count_ones();
+            let Mark { before, kept } = marks[old as usize / STEP];
+            *new = before + (kept & ((1 << (old as usize % STEP)) - 1)).count_ones();
         }
     }
 }
 
-/// How many keys a filter kept before a run, and a bit for each that it kept of the run.
+/// How many keys a filter kept before a step, and a bit for each that it kept in it.
 #[derive(Clone, Copy, Default)]
 pub struct Mark {
     before: u32,

@@ -3,8 +3,8 @@
 use super::Screening;
 use super::weights::{ByDigit, Fetch, Weights, add_matches};
 use crate::simd::{MAX_LANES, MAX_PARTIAL_COUNTS, Simd, hot_loop};
-use crate::split::cpu::join::outer::{Head, MAX_FINISHES};
-use crate::split::cpu::join::sweep::{Sink, Sweep};
+use crate::split::cpu::tiles::join::outer::{Head, MAX_FINISHES};
+use crate::split::cpu::tiles::join::sweep::{Sink, Sweep};
 
 /// A finish adds under 2 · 16 · 2¹⁵ to a 32-bit lane, so this many cannot overflow it.
 const MAX_UNFLUSHED: usize = MAX_FINISHES;
@@ -169,12 +169,8 @@ fn screen<S: Simd, const SLICES: usize, const HEAD: bool>(
                 head,
                 #[inline(always)]
                 |finish, matches| {
-                    add_matches(
-                        simd,
-                        lanes,
-                        matches,
-                        &fetch.cells(sweep.sets[usize::from(finish.set)]),
-                    )
+                    let cells = fetch.cells(sweep.sets[usize::from(finish.set)]);
+                    add_matches(simd, lanes, matches, &cells)
                 },
             );
         }

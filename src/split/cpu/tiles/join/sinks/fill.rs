@@ -1,9 +1,9 @@
 //! A sink that adds the matches to a table.
 
 use crate::simd::{Simd, hot_loop};
-use crate::split::cpu::join::sweep::{Sink, Sweep};
+use crate::split::cpu::tiles::join::sweep::{Sink, Sweep};
 
-/// The table has a row for each outer column set. Its cells saturate.
+/// The table has a strip for each outer column set. Its cells saturate.
 pub struct Fill<'a, S: Simd>(pub &'a mut [S::Vector]);
 
 impl<S: Simd> Sink<S> for Fill<'_, S> {
@@ -20,8 +20,8 @@ impl<S: Simd> Sink<S> for Fill<'_, S> {
                         for bits in matches {
                             count = simd.add32(count, simd.start_count(bits));
                         }
-                        let row = &mut table[usize::from(finish.set)];
-                        *row = simd.saturating_add16(*row, simd.finish_count16(count));
+                        let strip = &mut table[usize::from(finish.set)];
+                        *strip = simd.saturating_add16(*strip, simd.finish_count16(count));
                     },
                 );
             }

@@ -2,7 +2,7 @@
 //!
 //! Moving the rows only renumbers the diagonals, and mirroring them also swaps the two families.
 
-use crate::split::cpu::lattice::diagonals;
+use super::lattice::diagonals;
 
 /// For each bit of a key, the bit that it becomes.
 #[derive(Clone)]

@@ -1,17 +1,17 @@
 //! A table of weights, and fetching its cells to the lanes of a slice.
 
 use crate::simd::{MAX_LANES, MAX_WINDOWS, Simd};
-use crate::split::cpu::join::MAX_TILE;
-use crate::split::cpu::join::deal::Slice;
-use crate::split::cpu::join::sweep::Mask;
+use crate::split::cpu::tiles::join::MAX_TILE;
+use crate::split::cpu::tiles::join::deal::Slice;
+use crate::split::cpu::tiles::join::sweep::Mask;
 
 /// The widest weight that a sink takes, since some processors multiply only signed lanes.
 pub const WEIGHT_BITS: u32 = 15;
 
-/// The cells that must follow a table of weights, since rows are read past their ends.
+/// The cells that must follow a table of weights, since strips are read past their ends.
 pub const SPARE_WEIGHTS: usize = MAX_TILE + MAX_LANES;
 
-/// A row for each outer column set, with a weight for each of a tile's sets.
+/// A strip for each outer column set, with a weight for each of a tile's sets.
 #[derive(Clone, Copy)]
 pub struct Weights<'a> {
     pub cells: &'a [u16],
@@ -24,13 +24,13 @@ pub type ByDigit<'a> = &'a [(Weights<'a>, u32)];
 impl Weights<'_> {
     /// One length for every width spares a bounds check on each window.
     #[inline(always)]
-    fn row(&self, set: u16) -> &[u16] {
+    fn strip(&self, set: u16) -> &[u16] {
         let start = usize::from(set) * usize::from(self.width as u8);
         &self.cells[start..start + SPARE_WEIGHTS]
     }
 }
 
-/// Each slice's windows on a row of weights, and its route from them to its lanes.
+/// Each slice's windows on a strip of weights, and its route from them to its lanes.
 pub struct Fetch<'a, S: Simd, const SLICES: usize> {
     simd: S,
     weights: Weights<'a>,
@@ -54,10 +54,10 @@ impl<'a, S: Simd, const SLICES: usize> Fetch<'a, S, SLICES> {
     /// The weight of each lane, beside this outer column set.
     #[inline(always)]
     pub fn cells(&self, set: u16) -> [S::Vector; SLICES] {
-        let row = self.weights.row(set);
+        let strip = self.weights.strip(set);
         let mut cells = self.routes;
         for (cells, &windows) in cells.iter_mut().zip(&self.windows) {
-            *cells = self.simd.gather16(row, windows, *cells);
+            *cells = self.simd.gather16(strip, windows, *cells);
         }
         cells
     }

@@ -1,9 +1,15 @@
 //! One color's cells: the pairs of an inner and an outer placement that share no diagonal.
 //!
 //! ```text
-//! list the inner placements of a tile as keys                         inner.rs
+//! for each outer placement, for each inner one:  cell[their column sets] += keys share no bit
+//! ```
+//!
+//! That is one test for each pair. These steps test hundreds in an instruction, and skip most.
+//!
+//! ```text
+//! list the inner placements of a tile as keys                         ../../inner.rs
 //! for each prefix of the outer placements                             outer.rs, compile.rs
-//!   keep the keys that it spares, and deal them into slices           keys.rs, deal.rs
+//!   keep the keys that it spares, and deal them into slices           sieve.rs, deal.rs
 //!   transpose each slice into a bitset for each diagonal              sieve.rs
 //!   for each finish, matches = the keys that it spares too            sweep.rs
 //!     add the matches to a table, or weigh them by one                sinks/
@@ -21,30 +27,26 @@
 mod compile;
 mod deal;
 mod filling;
-mod inner;
-mod keys;
 mod outer;
 mod places;
-mod renaming;
 mod sieve;
 mod sinks;
 mod sweep;
 #[cfg(test)]
 mod tests;
 
-pub use inner::{Inner, Tile};
 pub use outer::{Outer, Stage};
 pub use places::{Places, Purpose};
-pub use renaming::Renaming;
-pub use sinks::{ByDigit, SPARE_WEIGHTS, WEIGHT_BITS, Weights};
+pub use sinks::{SPARE_WEIGHTS, WEIGHT_BITS, Weights};
 
 use crate::Control;
 use crate::simd::{Simd, hot_loop};
 use crate::split::checkerboard::Set;
+use crate::split::cpu::{inner::Tile, renaming::Renaming};
 use deal::Packing;
 use filling::Pair;
 use sieve::{Sieve, Sifting};
-use sinks::{Credit, Fill, Hits, Pick, Screening, Weigh};
+use sinks::{ByDigit, Credit, Fill, Hits, Pick, Screening, Weigh};
 use std::ops::Range;
 use sweep::{Masks, Sink};
 
@@ -97,15 +99,9 @@ pub struct Weigher<'a, S: Simd> {
 impl<S: Simd> Join<S> {
     pub fn new(simd: S, size: usize) -> Self {
         const { assert!(matches!(S::LANES, 8 | 16 | 32) && S::LANES % S::REACH == 0) };
-        let sinks =
-            SinkBuffers { screening: Screening::default(), per_set: Vec::new(), hits: None };
-        Self {
-            simd,
-            masks: Masks::new(simd),
-            sieve: Sieve::new(simd, size),
-            starts: Vec::new(),
-            sinks,
-        }
+        let sinks = SinkBuffers { screening: Default::default(), per_set: Vec::new(), hits: None };
+        let (masks, sieve) = (Masks::new(simd), Sieve::new(simd, size));
+        Self { simd, masks, sieve, starts: Vec::new(), sinks }
     }
 
     /// For the wanted `sets` in the vector that starts at `first`, all places in the tile.
@@ -144,7 +140,7 @@ impl<S: Simd> Filler<'_, S> {
     pub fn fill(&mut self, side: Side, table: &mut [S::Vector]) -> u16 {
         assert!(side.stage == Stage::ALL, "a table is filled in one go");
         table.fill(self.simd.zero());
-        run(side, &mut self.sifting, self.masks, &mut Fill(table));
+        sweep_leaves(side, &mut self.sifting, self.masks, &mut Fill(table));
         let cells = S::lanes16(table);
         hot_loop!(greatest_cell, self.simd, cells.iter().fold(0, |most, &cell| cell.max(most)))
     }
@@ -158,11 +154,11 @@ impl<S: Simd> Weigher<'_, S> {
         if let Some(tag) = self.tag {
             let hits = hits.get_or_insert_with(|| Box::new(Hits::new(self.simd)));
             let mut sink = Pick { digits, tag, hits, total: 0 };
-            run(side, &mut self.sifting, self.masks, &mut sink);
+            sweep_leaves(side, &mut self.sifting, self.masks, &mut sink);
             return sink.total;
         }
         let mut sink = Weigh { digits, screening, per_set, total: 0 };
-        run(side, &mut self.sifting, self.masks, &mut sink);
+        sweep_leaves(side, &mut self.sifting, self.masks, &mut sink);
         sink.total
     }
 
@@ -170,12 +166,12 @@ impl<S: Simd> Weigher<'_, S> {
     /// of it that she stands in.
     pub fn credit(&mut self, side: Side, weights: Weights, credit: &mut dyn FnMut(Pair, u64)) {
         assert!(self.tag.is_none(), "credit goes by lanes");
-        run(side, &mut self.sifting, self.masks, &mut Credit::new(weights, credit));
+        sweep_leaves(side, &mut self.sifting, self.masks, &mut Credit::new(weights, credit));
     }
 }
 
 /// Runs every outer placement over the inner ones.
-fn run<S: Simd, K: Sink<S>>(
+fn sweep_leaves<S: Simd, K: Sink<S>>(
     side: Side,
     sifting: &mut Sifting<S>,
     masks: &mut Masks<S>,
@@ -190,7 +186,7 @@ fn run<S: Simd, K: Sink<S>>(
         for (queen, &key) in queens.iter_mut().zip(&outer.queens[leaf.queens.clone()]) {
             *queen = renaming.queen(key);
         }
-        masks.run(outer, renaming, leaf, &sifting.spared(queens), sink);
+        masks.sweep_leaf(outer, renaming, leaf, &sifting.spared(queens), sink);
         sink.end_leaf(outer, leaf);
     }
 }

@@ -1,10 +1,16 @@
 //! Inner placements: one color's queens in even columns, as keys grouped by column set.
+//!
+//! ```text
+//! keys(set) = for each column of the set:  keys(set without it) that spare a queen there, with her
+//! ```
+//!
+//! The central rows' keys are kept for every set, so a tile only adds the last few rows to them.
 
 use super::keys::{Keys, OFFSETS, SLACK, make_room};
+use super::lattice::{Lattice, Row};
 use crate::bits::low_bits;
 use crate::simd::{Simd, hot_loop, prefetch};
 use crate::split::checkerboard::Set;
-use crate::split::cpu::lattice::{Lattice, Row};
 use std::ops::Range;
 
 /// The placements of the central rows on every column set, from which whole ones are made.
@@ -57,33 +63,24 @@ impl Inner {
         let mut end = 1;
         for (earlier, row) in lattice.rows[..kept_rows].iter().enumerate() {
             // Each placement so far is tried with each column that it has left free.
-            make_room(
-                &mut keys,
-                end + SLACK
-                    + (end - by_set[(1 << earlier) - 1].start as usize) * (lattice.width - earlier),
-            );
+            let placements = end - by_set[(1 << earlier) - 1].start as usize;
+            make_room(&mut keys, end + SLACK + placements * (lattice.width - earlier));
             let (smaller, larger) = keys.split_at_mut(end + SLACK);
             let base = smaller.len();
             let by_set = &mut by_set[..];
-            end = base
-                + hot_loop!(list_central_keys, simd, {
-                    let mut size = 0;
-                    for set in subsets(lattice.width, earlier + 1) {
-                        let start = size;
-                        for (column, queen) in row.safe(set as Set, 0) {
-                            size = extend(
-                                simd,
-                                smaller,
-                                &by_set[set ^ usize::from(column)],
-                                queen,
-                                larger,
-                                size,
-                            );
-                        }
-                        by_set[set] = (base + start) as u32..(base + size) as u32;
+            let size = hot_loop!(list_central_keys, simd, {
+                let mut size = 0;
+                for set in subsets(lattice.width, earlier + 1) {
+                    let start = size;
+                    for (column, queen) in row.safe(set as Set, 0) {
+                        let range = &by_set[set ^ usize::from(column)];
+                        size = extend(simd, smaller, range, queen, larger, size);
                     }
-                    size
-                });
+                    by_set[set] = (base + start) as u32..(base + size) as u32;
+                }
+                size
+            });
+            end = base + size;
         }
         assert!(u32::try_from(keys.len()).is_ok(), "{OFFSETS}");
         Self { lattice, kept_rows, typical, keys, by_set }
@@ -141,7 +138,7 @@ impl Inner {
     }
 }
 
-/// The inner placements of a run of column sets, set by set.
+/// The inner placements of some column sets, set by set.
 pub struct Tile {
     keys: Vec<u64>,
     starts: Vec<u32>,

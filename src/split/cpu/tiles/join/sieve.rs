@@ -1,13 +1,18 @@
 //! From a tile's inner keys to the transposed slices that one outer prefix spares.
 //!
-//! Filtering and transposing cost as much as sweeping, so both are reused. A prefix starts from
-//! the survivors of the longest part that it shares with the one before. And row sets with the
-//! same central rows have the same prefixes, whose slices are remembered.
+//! ```text
+//! for each key that spares the prefix, for each diagonal that it has:  set its bit in that bitset
+//! ```
+//!
+//! That costs as much as sweeping, so it is reused twice.
+//!
+//! 1. A prefix starts from the survivors of the queens that it shares with the one before.
+//! 2. Row sets with the same central rows have the same prefixes, whose slices are remembered.
 
 use super::deal::{Deal, Packing, Slice};
-use super::keys::{Keys, Line, Mark};
 use super::outer::Stage;
 use crate::simd::{Simd, hot_loop};
+use crate::split::cpu::keys::{Keys, Line, Mark};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -142,16 +147,10 @@ impl<S: Simd> Sieve<S> {
                 self.levels.push(Level { queen, keys: Vec::new(), starts: Vec::new() });
             }
             let (before, rest) = self.levels.split_at_mut(depth);
-            let simd = self.simd;
-            let keys = last_keys(all, before);
-            let level = &mut rest[0];
-            let marks = &mut self.marks;
-            level.queen = queen;
-            hot_loop!(
-                filter_keys,
-                simd,
-                keys.survivors(simd, queen, &mut level.keys, &mut level.starts, marks)
-            );
+            let (simd, from, marks) = (self.simd, last_keys(all, before), &mut self.marks);
+            rest[0].queen = queen;
+            let Level { keys, starts, .. } = &mut rest[0];
+            hot_loop!(filter_keys, simd, from.survivors(simd, queen, keys, starts, marks));
         }
         self.depth = queens.len();
     }
@@ -171,12 +170,8 @@ impl<S: Simd> Sieve<S> {
         if self.diagonals.len() < self.slices.len() {
             self.diagonals.resize(self.slices.len(), [simd.zero(); 64]);
         }
-        for (diagonals, slice) in self.diagonals.iter_mut().zip(&self.slices).skip(first_slice) {
-            hot_loop!(
-                transpose_keys,
-                simd,
-                simd.transpose(spared.keys, &slice.starts, bytes, diagonals)
-            );
+        for (out, slice) in self.diagonals.iter_mut().zip(&self.slices).skip(first_slice) {
+            hot_loop!(transpose_keys, simd, simd.transpose(spared.keys, &slice.starts, bytes, out));
         }
         [first_slice..self.slices.len(), first_key..self.keys.len()]
     }

@@ -2,9 +2,9 @@
 
 use super::weights::{Fetch, Weights, add_matches};
 use crate::simd::{MAX_LANES, Simd, hot_loop};
-use crate::split::cpu::join::filling::Pair;
-use crate::split::cpu::join::outer::{Leaf, NO_SQUARE, Outer};
-use crate::split::cpu::join::sweep::{Sink, Sweep};
+use crate::split::cpu::tiles::join::filling::Pair;
+use crate::split::cpu::tiles::join::outer::{Leaf, NO_SQUARE, Outer};
+use crate::split::cpu::tiles::join::sweep::{Sink, Sweep};
 
 /// A leaf has under 2²⁰ finishes, and each adds under 2¹⁵ for each key. A tile has far fewer than
 /// 2²⁹ keys, so no sum passes 64 bits.

@@ -15,12 +15,12 @@ pub struct Limits {
     pub slab_placements: f64,
     /// The sets of `c` that are taken at a time. Fewer would leave more lanes idle in the last tiles.
     pub inner_sets: usize,
-    /// The lanes of cells that a second panel must save, to pay for its own lists and sweeps.
+    /// The strips that a second panel must save, to pay for its own lists and sweeps.
     pub panel_saving: f64,
     /// The bytes of light tables in a batch. With more, more tables share each sieve's work.
     pub batch_bytes: usize,
-    /// The bytes of low digits that a run's weights may take. A longer run is cut.
-    pub run_bytes: usize,
+    /// The bytes of low digits that the weights of a series may take. A longer one is cut.
+    pub series_bytes: usize,
     /// The leaves in a stage. Their slices should stay in the cache until each table has used them.
     pub stage_leaves: usize,
     /// A light cell this large may have saturated.
@@ -35,7 +35,7 @@ impl Limits {
         inner_sets: 320,
         panel_saving: 10.0,
         batch_bytes: 24 << 20,
-        run_bytes: 96 << 20,
+        series_bytes: 96 << 20,
         stage_leaves: 48,
         full_cell: u16::MAX,
         digit_bits: WEIGHT_BITS,
@@ -43,7 +43,7 @@ impl Limits {
 }
 
 /// The most tables that share one sieve's work. More would save little, and keep other threads idle.
-pub const PARTY_TABLES: usize = 24;
+pub const GROUP_TABLES: usize = 24;
 
 /// The keys in a tile, unless one vector of column sets has more.
 pub const TILE_KEYS: f64 = 8e6;
@@ -57,8 +57,8 @@ pub fn shares_prefixes(terms: &Terms, color: Color) -> bool {
     terms.sharing == Sharing::CellsAndCentralRows && color == terms.heavy()
 }
 
-/// A table shares another's slices if those have at most so many lanes that it does not want.
-pub fn spare_lanes(terms: &Terms) -> usize {
+/// A table shares another's slices if those have at most so many column sets that it does not want.
+pub fn spare_sets(terms: &Terms) -> usize {
     if terms.shares_cells() { MAX_TILE } else { 3 }
 }
 
@@ -68,10 +68,10 @@ pub fn spare_lanes(terms: &Terms) -> usize {
 /// tenth of them for each queen that it has more than the other.
 pub fn outer_sets(terms: &Terms, color: Color, needed: i64, limits: &Limits) -> Sets {
     let mut sets = terms.outer_sets(color, needed);
-    let lanes = terms.inner_sets(color, &sets)[1].len() as f64;
-    let saved = lanes * (sets[0].len() - sets[1].len()) as f64 / sets[0].len() as f64;
+    let strips = terms.inner_sets(color, &sets)[1].len() as f64;
+    let saved = strips * (sets[0].len() - sets[1].len()) as f64 / sets[0].len() as f64;
     let surplus = if color == terms.heavy() { terms.surplus() } else { 0 };
-    if saved < limits.panel_saving.max(0.099 * surplus as f64 * lanes) {
+    if saved < limits.panel_saving.max(0.099 * surplus as f64 * strips) {
         sets[1].clear();
     }
     sets
