@@ -6,7 +6,6 @@
 //! | Is there one? | `find/` | a short one with restarts, and a thorough one |
 //! | How many does a turn fix? | `turns/` | by pairs of queens, and by fours |
 //! | About how many? | `probe.rs` | a random one |
-//! | How large is the textbook's tree? | `nodes.rs` | the textbook's |
 //!
 //! `frozen/` has what ledgers and seeds rest on: the chunks, the order of samples, and the second
 //! proof that a count is 0. `partial.rs` is a board with some queens on it, for listing solutions.
@@ -14,17 +13,16 @@
 mod count;
 mod find;
 mod frozen;
-mod nodes;
 mod partial;
 mod probe;
 mod turns;
 
 pub(crate) use count::completions;
+pub use count::masks::nodes_by_depth;
 pub(crate) use find::{MOST_STEPS, Seen, examine, prover, why_hopeless};
 pub(crate) use frozen::{
     Frames, HalfTurnParts, Openings, QuarterTurn, guess_cost, recheck, tightest,
 };
-pub use nodes::nodes_by_depth;
 pub(crate) use partial::Partial;
 pub(crate) use probe::Prober;
 pub(crate) use turns::{MAX_QUARTER_TURN, WholeTurn, quarter_turn};

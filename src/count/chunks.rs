@@ -30,15 +30,10 @@ impl Chunks {
         self.plans.iter().map(|(plan, _)| plan.chunks()).sum()
     }
 
-    pub fn value(
-        &self,
-        mut chunk: usize,
-        backend: &Backend,
-        work: Work,
-    ) -> Result<Subtotal, Error> {
+    pub fn value(&self, mut chunk: usize, on: &Backend, work: Work) -> Result<Subtotal, Error> {
         for (plan, turn) in &self.plans {
             if chunk < plan.chunks() {
-                let found = backend.value(plan, chunk, self.distinct, work)?;
+                let found = on.value(plan, chunk, self.distinct, work)?;
                 return Ok(match turn {
                     None => found,
                     Some(Turn::Half) => Subtotal::of_value(0, found.thirds / 3, 0),

@@ -3,7 +3,7 @@
 //! ```text
 //! fill the tightest line in each way, until few columns are free      divide.rs
 //!   fill those from the left, many boards at once                     batched.rs
-//!   or one board at a time, without vectors or past 32 rows           route.rs, stack.rs
+//!   or one board at a time, without vectors or past 32 rows           route.rs, masks.rs
 //! ```
 //!
 //! `ending.rs` lists the last columns in place of counting them.
@@ -11,6 +11,7 @@
 mod batched;
 mod divide;
 pub(super) mod ending;
+pub(super) mod masks;
 mod route;
 mod stack;
 
@@ -33,6 +34,9 @@ impl<const HAS_FRAMES: bool> Search for Tree<HAS_FRAMES> {
     fn count(&self, chunk: usize, kernel: Option<Kernel>, work: Work) -> u128 {
         let (frame, Partial { residue, rows }) = self.chunk(chunk);
         let completions = match kernel {
+            Some(Kernel::Portable) if frame.residue.is_classic() => {
+                masks::count(residue.size, &self.chunks[chunk].1, work)
+            }
             Some(kernel) => completions(&residue, kernel, work),
             None => {
                 divide(&residue, rows, SCALAR_COLUMNS, work, &|piece, _| tightest::count(piece))
@@ -67,14 +71,11 @@ impl Task for Completions<'_> {
 
     fn run<S: Simd>(self, simd: S) -> u128 {
         let Self(residue, work) = self;
-        match S::PACKS_FAST && residue.size <= batched::MAX_SIZE {
-            true => divide(residue, [0; 64], batched::MAX_STOPS, work, &|piece, _| {
-                count_batched(simd, piece)
-            }),
-            false => {
-                divide(residue, [0; 64], SCALAR_COLUMNS, work, &|piece, _| route::count(piece))
-            }
-        }
+        let is_batched = S::PACKS_FAST && residue.size <= batched::MAX_SIZE;
+        let columns = if is_batched { batched::MAX_STOPS } else { SCALAR_COLUMNS };
+        let count =
+            |piece: &_| if is_batched { count_batched(simd, piece) } else { route::count(piece) };
+        divide(residue, [0; 64], columns, work, &|piece, _| count(piece))
     }
 }
 

@@ -18,7 +18,7 @@ pub(crate) type Frames = Tree<true>;
 pub(crate) struct Tree<const HAS_FRAMES: bool> {
     pub(super) frames: Vec<Frame>,
     /// A frame, and the rows of its first free columns.
-    pub(super) chunks: Vec<(usize, Vec<u8>)>,
+    pub chunks: Vec<(usize, Vec<u8>)>,
 }
 
 impl<const HAS_FRAMES: bool> Plan for Tree<HAS_FRAMES> {

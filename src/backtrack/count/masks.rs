@@ -1,8 +1,8 @@
-//! The size of the textbook search on bitmasks: one queen a column, from left to right.
+//! The empty board on three masks, from left to right: its solutions, and the size of its tree.
 //!
-//! Each mask has a bit for each row of the column at hand. A queen's rising diagonal crosses
-//! the next column one row higher, and her falling diagonal one row lower.
+//! A mask has a bit for each row of the column at hand, so diagonals shift by one at each column.
 
+use super::stack::backtrack;
 use crate::bits::{bits, low_bits};
 use crate::error::check_size;
 use crate::work::{Mode, Work, lock};
@@ -33,9 +33,35 @@ impl Masks {
         }
     }
 
-    fn children(self) -> impl Iterator<Item = Self> {
-        bits(self.free_rows & !(self.rising | self.falling)).map(move |row| self.place(1 << row))
+    fn open(self) -> u64 {
+        self.free_rows & !(self.rising | self.falling)
     }
+
+    fn children(self) -> Vec<Self> {
+        bits(self.open()).map(|row| self.place(1 << row)).collect()
+    }
+
+    fn count(self, work: Work) -> u128 {
+        if self.open() == 0 || self.free_rows.count_ones() >= PIECE_COLUMNS {
+            let children = self.children();
+            let below = work.sum(children.len(), |child, work| children[child].count(work));
+            return below + u128::from(self.free_rows == 0);
+        }
+        let mut solutions = 0;
+        backtrack((self, self.open()), |(board, untried), stack| {
+            let queen = untried & untried.wrapping_neg();
+            let child = board.place(queen);
+            stack.push_if(untried != queen, (board, untried ^ queen));
+            stack.push_if(child.open() != 0, (child, child.open()));
+            solutions += u64::from(child.free_rows == 0);
+        });
+        solutions.into()
+    }
+}
+
+/// The solutions whose first columns have queens in these rows.
+pub(super) fn count(size: usize, opening: &[u8], work: Work) -> u128 {
+    opening.iter().fold(Masks::empty(size), |masks, row| masks.place(1 << row)).count(work)
 }
 
 /// The nodes of the textbook search tree at each depth from 0 to `size`, for n up to 32.
@@ -48,7 +74,7 @@ impl Masks {
 /// # Errors
 /// If n is past 32, or the search is cancelled.
 pub fn nodes_by_depth(size: usize, control: &Control) -> Result<Vec<u128>, Error> {
-    check_size(size, super::MAX_EMPTY_SIZE, "counting nodes")?;
+    check_size(size, crate::backtrack::MAX_EMPTY_SIZE, "counting nodes")?;
     let nodes = Mutex::new(vec![0; size + 1]);
     add_nodes(Masks::empty(size), 0, &nodes, Work::begin(control, Mode::Parallel));
     control.unless_cancelled(lock(&nodes).clone())
@@ -57,19 +83,16 @@ pub fn nodes_by_depth(size: usize, control: &Control) -> Result<Vec<u128>, Error
 fn add_nodes(masks: Masks, depth: usize, totals: &Mutex<Vec<u128>>, work: Work) {
     fn visit(masks: Masks, nodes: &mut [u128]) {
         nodes[0] += 1;
-        masks.children().for_each(|child| visit(child, &mut nodes[1..]));
+        bits(masks.open()).for_each(|row| visit(masks.place(1 << row), &mut nodes[1..]));
     }
 
     if masks.free_rows.count_ones() < PIECE_COLUMNS {
         let mut nodes = [0; PIECE_COLUMNS as usize];
         visit(masks, &mut nodes);
-        return lock(totals)[depth..]
-            .iter_mut()
-            .zip(nodes)
-            .for_each(|(total, part)| *total += part);
+        return lock(totals)[depth..].iter_mut().zip(nodes).for_each(|(sum, more)| *sum += more);
     }
     lock(totals)[depth] += 1;
-    let children: Vec<Masks> = masks.children().collect();
+    let children = masks.children();
     work.sum(children.len(), |child, work| {
         add_nodes(children[child], depth + 1, totals, work);
         0
