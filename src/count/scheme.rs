@@ -6,12 +6,13 @@ use crate::backtrack::{Frames, HalfTurnParts, Openings, QuarterTurn, Search, Who
 use crate::board::Residue;
 use crate::error::by_name;
 use crate::plan::Plan;
-use crate::split::{HalfTurn, Necklaces, RowSets, Split};
+use crate::split::{HalfTurn, Necklaces, RowSets, Split, Stars};
 use crate::{Error, Rules, Turn};
 use std::{fmt, str::FromStr};
 
 /// Every scheme, each engine's best first. Stored ledgers name them, so none is ever removed.
 static SCHEMES: &[Definition] = &[
+    Definition { turns: TURNS_BY_SPLIT, ..split::<Stars>("stars-1") },
     Definition { turns: TURNS_BY_SPLIT, ..split::<Necklaces>("necklaces-1") },
     split::<RowSets>("row-sets-1"),
     Definition { turns: &[], ..search::<Frames>("frames-1") },

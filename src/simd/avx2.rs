@@ -1,6 +1,7 @@
 //! Primitives for AVX2.
 
 use super::{Features, KEYS_PER_LANE, Simd, Windows};
+use bytemuck::pod_read_unaligned;
 use std::arch::x86_64::*;
 
 type Vector = __m256i;
@@ -64,11 +65,9 @@ impl Simd for Avx2 {
             _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(a, self.zero()))) as u32 ^ 0xff;
         fn is_zero(self, a: Vector) -> bool = _mm256_testz_si256(a, a) != 0;
         fn start_count(self, a: Vector) -> Vector = {
-            let ones = _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
-            let (ones, nibble) = (_mm256_broadcastsi128_si256(ones), _mm256_set1_epi8(0x0f));
-            let low = _mm256_shuffle_epi8(ones, self.and(a, nibble));
-            let high = _mm256_shuffle_epi8(ones, self.and(_mm256_srli_epi16::<4>(a), nibble));
-            self.add32(low, high)
+            let nibble = _mm256_set1_epi8(0x0f);
+            let high = self.and(_mm256_srli_epi16::<4>(a), nibble);
+            self.add32(self.count_nibbles(self.and(a, nibble)), self.count_nibbles(high))
         };
         fn finish_count16(self, partial: Vector) -> Vector =
             _mm256_maddubs_epi16(partial, _mm256_set1_epi8(1));
@@ -77,6 +76,8 @@ impl Simd for Avx2 {
             [_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)];
         fn zip_bytes(self, a: Vector, b: Vector) -> [Vector; 2] =
             [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)];
+        fn repeat(self, bytes: &[u8]) -> Vector = _mm256_broadcastsi128_si256(pod_read_unaligned(&bytes[..16]));
+        fn shuffle_bytes(self, a: Vector, route: Vector) -> Vector = _mm256_shuffle_epi8(a, route);
         fn multiply16(self, a: Vector, b: Vector) -> Vector = _mm256_mullo_epi16(a, b);
         fn dot_add(self, sum: Vector, a: Vector, b: Vector) -> Vector =
             self.add32(sum, _mm256_madd_epi16(a, b));

@@ -2,6 +2,7 @@
 
 use super::transpose::{by_zipping, first_keys, key_of_bit, lane_keys};
 use super::{Features, KEYS_PER_LANE, Simd, Starts, Windows};
+use bytemuck::pod_read_unaligned;
 use std::arch::x86_64::*;
 
 type Vector = __m512i;
@@ -115,10 +116,9 @@ impl<const EXTENDED: bool> Simd for Avx512<EXTENDED> {
         fn start_count(self, a: Vector) -> Vector = if EXTENDED {
             _mm512_popcnt_epi16(a)
         } else {
-            let ones = _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
-            let (ones, nibble) = (_mm512_broadcast_i32x4(ones), _mm512_set1_epi8(0x0f));
-            let high = _mm512_shuffle_epi8(ones, self.and(_mm512_srli_epi16::<4>(a), nibble));
-            self.add32(_mm512_shuffle_epi8(ones, self.and(a, nibble)), high)
+            let nibble = _mm512_set1_epi8(0x0f);
+            let high = self.and(_mm512_srli_epi16::<4>(a), nibble);
+            self.add32(self.count_nibbles(self.and(a, nibble)), self.count_nibbles(high))
         };
         fn finish_count16(self, partial: Vector) -> Vector =
             if EXTENDED { partial } else { _mm512_maddubs_epi16(partial, _mm512_set1_epi8(1)) };
@@ -127,6 +127,8 @@ impl<const EXTENDED: bool> Simd for Avx512<EXTENDED> {
             [_mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b)];
         fn zip_bytes(self, a: Vector, b: Vector) -> [Vector; 2] =
             [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)];
+        fn repeat(self, bytes: &[u8]) -> Vector = _mm512_broadcast_i32x4(pod_read_unaligned(&bytes[..16]));
+        fn shuffle_bytes(self, a: Vector, route: Vector) -> Vector = _mm512_shuffle_epi8(a, route);
         fn multiply16(self, a: Vector, b: Vector) -> Vector = _mm512_mullo_epi16(a, b);
         fn dot_add(self, sum: Vector, a: Vector, b: Vector) -> Vector =
             if EXTENDED { _mm512_dpwssd_epi32(sum, a, b) } else { self.add32(sum, _mm512_madd_epi16(a, b)) };

@@ -37,6 +37,7 @@ mod transpose;
 
 pub(crate) use dispatch::Task;
 pub(crate) use entry::{Features, hot_loop, once};
+pub(crate) use transpose::swap_bits;
 
 use bytemuck::Pod;
 
@@ -78,6 +79,8 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     const PACKS_FAST: bool = true;
     /// Whether one instruction counts bits.
     const COUNTS_FAST: bool = false;
+    /// Whether [`Simd::count_nibbles`] is much quicker than counting whole bytes.
+    const COUNTS_NIBBLES: bool = !Self::COUNTS_FAST;
     /// What holding a value proves that the processor has.
     const FEATURES: Features = Features::Baseline;
 
@@ -136,12 +139,25 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// Counts set bits, by byte or by lane. Up to [`MAX_PARTIAL_COUNTS`] results may be summed
     /// with [`Simd::add32`] before [`Simd::finish_count16`].
     fn start_count(self, a: Self::Vector) -> Self::Vector;
+    /// The same where each byte is below 16.
+    #[inline(always)]
+    fn count_nibbles(self, a: Self::Vector) -> Self::Vector {
+        self.shuffle_bytes(self.repeat(&[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]), a)
+    }
     fn finish_count16(self, partial: Self::Vector) -> Self::Vector;
     fn saturating_add16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Interleaves the lanes of the low halves of each 128-bit segment, and of the high halves.
     fn zip16(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
     /// The same for bytes.
     fn zip_bytes(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
+    /// Fills each segment with the first 16 bytes.
+    fn repeat(self, bytes: &[u8]) -> Self::Vector;
+    /// Each byte of the route, which is below 16, fetches that byte of its segment.
+    fn shuffle_bytes(self, a: Self::Vector, route: Self::Vector) -> Self::Vector;
+    #[inline(always)]
+    fn swap_bytes16(self, a: Self::Vector) -> Self::Vector {
+        self.shuffle_bytes(a, self.repeat(&[1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14]))
+    }
     /// Keeps the low half of each product.
     fn multiply16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Adds the products of 16-bit lanes below 2¹⁵, two to each 32-bit lane of `sum`.

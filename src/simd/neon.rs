@@ -29,8 +29,6 @@ impl Neon {
     register_primitives! {
         fn bytes(self, a: Vector) -> uint8x16_t = vreinterpretq_u8_u32(a);
         fn halves(self, a: Vector) -> uint16x8_t = vreinterpretq_u16_u32(a);
-        fn select_bytes(self, a: Vector, order: Vector) -> Vector =
-            vreinterpretq_u32_u8(vqtbl1q_u8(self.bytes(a), self.bytes(order)));
     }
 }
 
@@ -63,6 +61,8 @@ impl Simd for Neon {
             let zipped = vzipq_u8(self.bytes(a), self.bytes(b));
             [vreinterpretq_u32_u8(zipped.0), vreinterpretq_u32_u8(zipped.1)]
         };
+        fn shuffle_bytes(self, a: Vector, route: Vector) -> Vector =
+            vreinterpretq_u32_u8(vqtbl1q_u8(self.bytes(a), self.bytes(route)));
         fn multiply16(self, a: Vector, b: Vector) -> Vector =
             vreinterpretq_u32_u16(vmulq_u16(self.halves(a), self.halves(b)));
         fn dot_add(self, sum: Vector, a: Vector, b: Vector) -> Vector = {
@@ -73,10 +73,11 @@ impl Simd for Neon {
 
     primitives! {
         fn pack32(self, a: Vector, keep: u32) -> Vector =
-            self.select_bytes(a, self.load(&PACK32[keep as usize % 16]));
+            self.shuffle_bytes(a, self.load(&PACK32[keep as usize % 16]));
+        fn repeat(self, bytes: &[u8]) -> Vector = self.load(bytes);
         fn route(source: u16) -> u16 = u16::from_le_bytes([2 * source as u8, 2 * source as u8 + 1]);
         fn gather16(self, cells: &[u16], windows: Windows, route: Vector) -> Vector =
-            self.select_bytes(self.load(&cells[windows[0]..]), route);
+            self.shuffle_bytes(self.load(&cells[windows[0]..]), route);
         fn load_pairs(self, lanes: [&[u64; KEYS_PER_LANE]; 4], pair: usize) -> Vector =
             self.load(&lanes[0][2 * pair..]);
     }

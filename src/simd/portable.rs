@@ -28,6 +28,7 @@ impl<const N: usize> Simd for Portable<N> {
     /// Portable Rust has no fast shuffle, so every lane stays where it is.
     const REACH: usize = 1;
     const PACKS_FAST: bool = false;
+    const COUNTS_NIBBLES: bool = false;
 
     primitives! {
         fn and(self, a: Vector<N>, b: Vector<N>) -> Vector<N> = each32(a, b, |a, b| a & b);
@@ -64,6 +65,12 @@ impl<const N: usize> Simd for Portable<N> {
             let both: [[u8; 16]; 2] = cast([a[s], b[s]]);
             cast::<[u8; 16], _>(from_fn(|i| both[i % 2][8 * half + i / 2]))
         }));
+        fn repeat(self, bytes: &[u8]) -> Vector<N> = [bytemuck::pod_read_unaligned(&bytes[..16]); N];
+        fn shuffle_bytes(self, a: Vector<N>, route: Vector<N>) -> Vector<N> = from_fn(|s| {
+            let [bytes, route]: [[u8; 16]; 2] = cast([a[s], route[s]]);
+            cast(route.map(|source| bytes[usize::from(source % 16)]))
+        });
+        fn swap_bytes16(self, a: Vector<N>) -> Vector<N> = each16(a, a, |a, _| a.swap_bytes());
         fn multiply16(self, a: Vector<N>, b: Vector<N>) -> Vector<N> = each16(a, b, u16::wrapping_mul);
         fn dot_add(self, sum: Vector<N>, a: Vector<N>, b: Vector<N>) -> Vector<N> = self.add32(sum, from_fn(|s| {
             let (a, b): ([i16; 8], [i16; 8]) = (cast(a[s]), cast(b[s]));

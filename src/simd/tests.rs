@@ -112,6 +112,14 @@ kernel_test! { fn narrow_lanes_match_scalar_arithmetic(simd: S) {
         for (half, zipped) in simd.zip16(x, y).into_iter().enumerate() {
             expect16::<S>(zipped, |i| [a, b][i % 2][i / 8 * 8 + 4 * half + i % 8 / 2]);
         }
+        let [own, other]: [[u8; 2 * MAX_LANES]; 2] = bytemuck::cast([a, b]);
+        let bytes = |byte: &dyn Fn(usize) -> u8| -> [u16; MAX_LANES] { bytemuck::cast(from_fn::<u8, 64, _>(byte)) };
+        let nibbles = simd.and(y, simd.splat32(0x0f0f_0f0f));
+        expect16::<S>(simd.repeat(&own[3..]), |i| bytes(&|at| own[3 + at % 16])[i]);
+        let shuffled = bytes(&|at| own[at / 16 * 16 + usize::from(other[at] % 16)]);
+        expect16::<S>(simd.shuffle_bytes(x, nibbles), |i| shuffled[i]);
+        expect16::<S>(simd.count_nibbles(nibbles), |i| bytes(&|at| (other[at] % 16).count_ones() as u8)[i]);
+        expect16::<S>(simd.swap_bytes16(x), |i| a[i].swap_bytes());
         let partials = super::MAX_PARTIAL_COUNTS as u16;
         let counts = (0..partials).fold(simd.zero(), |sum, _| simd.add32(sum, simd.start_count(x)));
         expect16::<S>(simd.finish_count16(counts), |i| partials * a[i].count_ones() as u16);

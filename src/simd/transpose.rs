@@ -54,9 +54,7 @@ pub(super) fn by_zipping<S: Simd>(
     }
     for plane in &mut planes[..bytes] {
         let mut vectors = *plane;
-        swap_bits(simd, &mut vectors, 4, 0x0f0f_0f0f);
-        swap_bits(simd, &mut vectors, 2, 0x3333_3333);
-        swap_bits(simd, &mut vectors, 1, 0x5555_5555);
+        swap_bits(simd, &mut vectors);
         *plane = vectors;
     }
 }
@@ -70,8 +68,16 @@ fn zip_all<S: Simd>(simd: S, vectors: [S::Vector; 8]) -> [S::Vector; 8] {
     zipped
 }
 
+/// Bit `j` of each byte of vector `i` becomes bit `i` of that byte of vector `j`.
 #[inline(always)]
-fn swap_bits<S: Simd>(simd: S, vectors: &mut [S::Vector; 8], distance: usize, low: u32) {
+pub(crate) fn swap_bits<S: Simd>(simd: S, vectors: &mut [S::Vector; 8]) {
+    swap_round(simd, vectors, 4, 0x0f0f_0f0f);
+    swap_round(simd, vectors, 2, 0x3333_3333);
+    swap_round(simd, vectors, 1, 0x5555_5555);
+}
+
+#[inline(always)]
+fn swap_round<S: Simd>(simd: S, vectors: &mut [S::Vector; 8], distance: usize, low: u32) {
     for i in 0..8 {
         if i & distance == 0 {
             let (a, b) = (vectors[i], vectors[i + distance]);

@@ -34,7 +34,7 @@ mod terms;
 
 pub(crate) use cpu::{Cpu, memory};
 pub(crate) use frozen::{cost::guess_cost, draw::RowSetCount};
-pub(crate) use schemes::{HalfTurn, Necklaces, RowSets, Split};
+pub(crate) use schemes::{HalfTurn, Necklaces, RowSets, Split, Stars};
 pub(crate) use terms::Terms;
 
 /// One color's diagonals fit in 64 bits.

@@ -60,7 +60,7 @@ impl Terms<'_> {
     pub fn of_tables(&self, tables: &[&Weighed]) -> Self {
         let group = |table: &&Weighed| {
             let Weighed { row_weight: weight, column_weights, .. } = **table;
-            RowGroup { row_sets: table.row_sets.to_vec(), weight, column_weights }
+            RowGroup { row_sets: table.row_sets.to_vec(), weight, column_weights, hubs: None }
         };
         let (columns, column_weights) = (self.columns.clone(), self.column_weights.clone());
         Self { groups: tables.iter().map(group).collect(), columns, column_weights, ..*self }

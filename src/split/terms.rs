@@ -25,6 +25,9 @@ pub struct RowGroup {
     pub weight: u32,
     /// Its place in [`Terms::column_weights`]. A term's weight is the product of the two.
     pub column_weights: usize,
+    /// In a star, the outer rows that its first row set has in common with the groups beside it: black's
+    /// even ones, and white's odd ones. The other row sets are images of the first.
+    pub hubs: Option<Pattern>,
 }
 
 #[derive(Clone, Copy)]

@@ -79,6 +79,11 @@ impl<'a> Work<'a> {
         self.control
     }
 
+    /// In a sample, one of so many pieces at random.
+    pub fn sampled(&self, pieces: usize) -> Option<usize> {
+        if let Mode::Sampled(sampler) = self.mode { Some(sampler.choose(pieces)) } else { None }
+    }
+
     /// Sums the pieces in parallel.
     pub fn sum(self, pieces: usize, piece: impl Fn(usize, Self) -> u128 + Sync) -> u128 {
         self.divide(pieces, Division::Parallel, &piece)

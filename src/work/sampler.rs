@@ -28,10 +28,13 @@ impl Sampler {
         lock(&self.0).skipped_seconds
     }
 
+    pub(super) fn choose(&self, pieces: usize) -> usize {
+        lock(&self.0).random.below(pieces)
+    }
+
     /// Runs one of the pieces, and lets it stand for all.
     pub(super) fn sum(&self, pieces: usize, run: impl Fn(usize) -> u128) -> u128 {
-        let index = lock(&self.0).random.below(pieces);
-        self.stand_for(pieces, &[index], run)
+        self.stand_for(pieces, &[self.choose(pieces)], run)
     }
 
     /// The first piece pays for buffers and cold caches, so it stands for itself alone. A few

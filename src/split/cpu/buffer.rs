@@ -18,4 +18,13 @@ impl Buffer {
         }
         &mut bytemuck::pod_align_to_mut(&mut self.0).1[..count]
     }
+
+    /// The same with no spare room, and with every page in memory. A sample that uses little of it
+    /// then shows the memory and the speed of a whole chunk.
+    pub fn mapped<S: Simd>(&mut self, count: usize) -> &mut [S::Vector] {
+        let missing = ((count + 1) * S::LANES).saturating_sub(self.0.len());
+        self.0.reserve_exact(missing);
+        self.0.resize(self.0.len() + missing, 0);
+        self.vectors::<S>(count)
+    }
 }

@@ -54,3 +54,8 @@ fn extend<S: Simd>(
         extend(simd, later, &children[..size], room, found);
     }
 }
+
+/// There is a cell for each set of pairs of columns.
+pub fn memory_per_thread(size: usize) -> u64 {
+    (4 + (8 << (size / 2) >> 20)) * 1_000_000
+}

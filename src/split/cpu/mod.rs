@@ -3,24 +3,35 @@
 //!
 //! ```text
 //! tiles/         the join for any board: a table at a time, a column set to a lane
+//! stars/         the join for large empty boards: many tables at a time, a table to a lane
 //! half_turn.rs   the solutions that a half turn fixes
 //!
 //! lattice.rs     a lattice's squares as *keys*: their diagonals, as the bits of a u64
 //! inner.rs       the keys of the inner placements, by column set
 //! keys.rs        filtering those by a queen
 //! renaming.rs    the same keys on rows that were moved or mirrored
+//! interleave.rs  turning eight vectors on their side
 //! buffer.rs      aligned memory
 //! ```
 
 mod buffer;
 mod half_turn;
 mod inner;
+mod interleave;
 mod keys;
 mod lattice;
 mod renaming;
+mod stars;
 mod tiles;
 
-pub use tiles::{Report, memory};
+pub use tiles::Report;
+
+/// The bytes that one thread may need.
+pub mod memory {
+    pub use super::half_turn::memory_per_thread as for_half_turn;
+    pub use super::stars::memory_per_thread as for_stars;
+    pub use super::tiles::memory::per_thread as for_tiles;
+}
 
 use super::checkerboard::Color;
 use super::schemes::HalfTurnTerm;
@@ -33,16 +44,40 @@ const CHECKED: &str = "the kernel was checked when the job was made";
 
 pub(crate) struct Cpu {
     pub kernel: Kernel,
-    spares: tiles::Spares,
+    tiles: tiles::Spares,
+    stars: stars::Spares,
 }
 
 impl Cpu {
     /// The processor must have the kernel.
     pub fn new(kernel: Kernel) -> Self {
-        Self { kernel, spares: Default::default() }
+        Self { kernel, tiles: Default::default(), stars: Default::default() }
     }
 
-    pub fn sum(&self, terms: &Terms, work: Work) -> u128 {
+    /// The join by tiles takes any terms, so also those whose cells are too large for stars.
+    pub fn sum(&self, terms: &Terms, mut work: Work) -> u128 {
+        struct ByStars<'a>(&'a stars::Spares, &'a Terms<'a>, Work<'a>);
+
+        impl Task for ByStars<'_> {
+            type Output = Option<u128>;
+
+            fn run<S: Simd>(self, simd: S) -> Option<u128> {
+                let Self(spares, terms, work) = self;
+                stars::sum(
+                    simd,
+                    spares,
+                    stars::Limits::usual(terms.board.residue.size),
+                    terms,
+                    work,
+                )
+            }
+        }
+        if stars::takes(terms)
+            && let Some(sum) =
+                self.kernel.dispatch(ByStars(&self.stars, terms, work.take())).expect(CHECKED)
+        {
+            return sum;
+        }
         self.weigh(terms, terms.heavy(), Report::Nothing, work)
     }
 
@@ -54,7 +89,7 @@ impl Cpu {
             type Output = u128;
 
             fn run<S: Simd>(self, simd: S) -> u128 {
-                let Self(Cpu { spares, .. }, terms, color, report, work) = self;
+                let Self(Cpu { tiles: spares, .. }, terms, color, report, work) = self;
                 let limits = &tiles::Limits::USUAL;
                 tiles::sum(&tiles::Context { simd, limits, spares, color, report }, terms, work)
             }

@@ -6,10 +6,12 @@ mod half_turn;
 mod necklaces;
 pub mod pattern;
 pub(super) mod row_sets;
+mod stars;
 
 pub(crate) use half_turn::{HalfTurn, HalfTurnTerm};
 pub(crate) use necklaces::Necklaces;
 pub(crate) use row_sets::RowSets;
+pub(crate) use stars::Stars;
 
 use super::Terms;
 use crate::plan::Plan;
@@ -18,6 +20,11 @@ use std::ops::Range;
 /// A scheme whose chunks are terms of the color split.
 pub(crate) trait Split: Plan {
     fn terms(&self, chunk: usize) -> Terms<'_>;
+
+    /// Whether its row sets name their hubs.
+    fn has_stars(&self) -> bool {
+        false
+    }
 }
 
 /// The chunks that deal out some ranks of `a` and `b` of one class.

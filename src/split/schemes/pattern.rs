@@ -89,6 +89,21 @@ impl Axis {
         }
     }
 
+    /// Mirrors the lines about an even one. On an even board the last line wraps around to itself.
+    pub fn flipped(self, [even, odd]: Pattern) -> Pattern {
+        let odd = if self.is_even() { rotated(odd, self.widths[1]) } else { odd };
+        [reversed(even, self.widths[0]), reversed(odd, self.widths[1])]
+    }
+
+    /// A pattern and its flip. On an even board the lines lie on a circle, and each turn of that by two
+    /// lines follows. The order is the same for every pattern.
+    pub fn around(self, pattern: Pattern) -> impl Iterator<Item = Pattern> {
+        let turn = move |pattern: &Pattern| Some(pattern.map(|set| rotated(set, self.widths[0])));
+        let turns = if self.is_even() { self.widths[0] } else { 1 };
+        let turned = std::iter::successors(Some(pattern), turn).take(turns);
+        turned.flat_map(move |pattern| [pattern, self.flipped(pattern)])
+    }
+
     /// A pattern and its mirror image, each at either end of the board. All have the same cells,
     /// and all have this same set of images.
     pub fn images(self, pattern: Pattern) -> impl Iterator<Item = Pattern> {
@@ -118,4 +133,31 @@ impl Axis {
 pub fn lowest(pattern: Pattern) -> Pattern {
     let room = (pattern[0] | pattern[1]).trailing_zeros();
     pattern.map(|set| set.unbounded_shr(room))
+}
+
+/// The sets that rotation and reversal make of one set, in rising order.
+pub type Bracelet = Vec<Set>;
+
+/// In the order of their least sets.
+pub fn bracelets(width: usize, members: usize, with_complements: bool) -> Vec<Bracelet> {
+    let mut seen = vec![false; 1 << width];
+    let mut all = Vec::new();
+    for least in (0..=complement(0, width)).filter(|set| set.count_ones() as usize == members) {
+        if seen[usize::from(least)] {
+            continue;
+        }
+        let rotations = std::iter::successors(Some(least), |&set| Some(rotated(set, width)));
+        let mut sets: Bracelet =
+            rotations.take(width).flat_map(|set| [set, reversed(set, width)]).collect();
+        if with_complements {
+            sets = sets.into_iter().flat_map(|set| [set, complement(set, width)]).collect();
+        }
+        sets.sort_unstable();
+        sets.dedup();
+        for &set in &sets {
+            seen[usize::from(set)] = true;
+        }
+        all.push(sets);
+    }
+    all
 }

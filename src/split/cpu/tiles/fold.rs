@@ -10,10 +10,12 @@
 //! 4. Sums saturate at 16 bits. The rare step that passes a digit is made again in 32.
 
 use super::digits::Digits;
-use super::interleave::{Eight, Stack, TABLES, cell_at, place_of, saturating_add, transposed};
 use super::layout::Half;
 use crate::simd::{MAX_LANES, Simd, hot_loop, prefetch};
 use crate::split::cpu::buffer::Buffer;
+use crate::split::cpu::interleave::{
+    Eight, Stack, TABLES, cell_at, place_of, saturating_add, transposed,
+};
 use crate::split::terms::Terms;
 
 /// The heavy cells that are summed at once.

@@ -1,7 +1,7 @@
 //! The memory that one thread may need, from the limits that the join keeps.
 
-use super::interleave::TABLES;
 use super::tuning::{Limits, TILE_KEYS};
+use crate::split::cpu::interleave::TABLES;
 
 /// The bytes for a board with so many queens to place. `scripts/measure` compares it with real peaks.
 pub fn per_thread(queens: usize) -> u64 {
@@ -24,9 +24,4 @@ pub fn per_thread(queens: usize) -> u64 {
     // The sieve's levels hold as many keys again.
     let keys = 8.0 * 2.5 * (128.0 * placements).min(TILE_KEYS.max(32.0 * placements));
     ((lists + light + weights + links_and_fold + keys) as u64).max(1).next_multiple_of(16_000_000)
-}
-
-/// The half turn has a cell for each set of pairs of columns.
-pub fn for_half_turn(size: usize) -> u64 {
-    (4 + (8 << (size / 2) >> 20)) * 1_000_000
 }

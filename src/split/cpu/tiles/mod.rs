@@ -29,7 +29,6 @@ mod budget;
 mod context;
 mod digits;
 mod fold;
-mod interleave;
 mod join;
 mod layout;
 mod lists;

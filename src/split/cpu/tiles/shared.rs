@@ -3,11 +3,11 @@
 use super::context::{Context, Room};
 use super::digits::Needed;
 use super::fold::{Fold, Links, Weights};
-use super::interleave::TABLES;
 use super::layout::Half;
 use super::lists::Lists;
 use super::series::{Joiner, Scale, Visit, series_of};
 use crate::simd::Simd;
+use crate::split::cpu::interleave::TABLES;
 use crate::split::plain;
 use crate::split::tables::{Rows, Weighed, lights_of};
 use crate::work::{Work, lock};

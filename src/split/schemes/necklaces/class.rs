@@ -1,12 +1,8 @@
 //! Classes of terms, and the ranking of their sets.
 
 use crate::split::checkerboard::{Color, Set};
-use crate::split::schemes::pattern::{Axis, complement, from_center, reversed, rotated};
+use crate::split::schemes::pattern::{Axis, Bracelet, bracelets, from_center};
 use std::borrow::Cow;
-
-/// The sets that rotation and reversal make of one set, in rising order. They share a rank.
-/// Where ranks are coarse it is several of those, one after another.
-pub type Bracelet = Vec<Set>;
 
 /// The least surplus of a thin class.
 const THIN_SURPLUS: usize = 3;
@@ -21,6 +17,7 @@ const COARSE_RANKS: usize = 9;
 pub struct Class {
     pub axis: Axis,
     /// White's sets of even lines by rank, and of odd lines. They serve rows and columns alike.
+    /// Where ranks are coarse, each is several bracelets, one after another.
     pub bracelets: [Vec<Bracelet>; 2],
     pub heavy: Color,
     /// How many more queens the heavy color has.
@@ -86,28 +83,4 @@ impl Class {
         let ties = c == rank_of_a || self.axis.is_even() && d == rank_of_a;
         if ties { 1 } else { 2 }
     }
-}
-
-/// In the order of their least sets.
-fn bracelets(width: usize, members: usize, with_complements: bool) -> Vec<Bracelet> {
-    let mut seen = vec![false; 1 << width];
-    let mut all = Vec::new();
-    for least in (0..=complement(0, width)).filter(|set| set.count_ones() as usize == members) {
-        if seen[usize::from(least)] {
-            continue;
-        }
-        let rotations = std::iter::successors(Some(least), |&set| Some(rotated(set, width)));
-        let mut sets: Bracelet =
-            rotations.take(width).flat_map(|set| [set, reversed(set, width)]).collect();
-        if with_complements {
-            sets = sets.into_iter().flat_map(|set| [set, complement(set, width)]).collect();
-        }
-        sets.sort_unstable();
-        sets.dedup();
-        for &set in &sets {
-            seen[usize::from(set)] = true;
-        }
-        all.push(sets);
-    }
-    all
 }

@@ -16,7 +16,7 @@ pub fn of_bunch(class: &Class, rank_of_a: usize, bunch: &[Set]) -> Vec<RowGroup>
 
 /// A group that stands for so many.
 fn group(row_sets: Vec<Pattern>, images: usize) -> RowGroup {
-    RowGroup { row_sets, weight: 3 * images as u32, column_weights: 0 }
+    RowGroup { row_sets, weight: 3 * images as u32, column_weights: 0, hubs: None }
 }
 
 /// A *strand* is the part of a necklace that has one heavy table. It belongs to the bunch of that
@@ -79,7 +79,7 @@ fn necklace_of(axis: Axis, rows: Pattern) -> Vec<Pattern> {
     let mut visited = 0;
     while let Some(&rows) = members.get(visited) {
         // A step backward is a step forward between two mirrors.
-        for next in [Some(mirrored(axis, rows)), step(axis, rows)].into_iter().flatten() {
+        for next in [Some(axis.flipped(rows)), step(axis, rows)].into_iter().flatten() {
             if !members.contains(&next) {
                 members.push(next);
             }
@@ -88,13 +88,6 @@ fn necklace_of(axis: Axis, rows: Pattern) -> Vec<Pattern> {
     }
     members.sort_unstable();
     members
-}
-
-/// Mirrors the rows about an even line. On an even board the last row wraps around to itself.
-fn mirrored(axis: Axis, [a, b]: Pattern) -> Pattern {
-    let [even, odd] = axis.widths;
-    let b = if axis.is_even() { rotated(b, odd) } else { b };
-    [reversed(a, even), reversed(b, odd)]
 }
 
 /// Moves the rows up by two lines, and wraps the last two around. On an odd board that keeps a

@@ -13,13 +13,14 @@ mod pins;
 #[cfg(test)]
 mod tests;
 
+use super::pattern::Bracelet;
 use super::{Blocks, Split};
 use crate::board::Residue;
 use crate::plan::Plan;
 use crate::split::MAX_SIZE;
 use crate::split::checkerboard::Checkerboard;
 use crate::split::terms::{Column, ColumnWeights, Sharing, Terms};
-use class::{Bracelet, Class};
+use class::Class;
 use std::ops::Range;
 
 /// Each parity needs a line.

@@ -91,6 +91,7 @@ impl RowSets {
                 let row_sets =
                     ranks.iter().map(|&b| [class.rows[0][a], class.rows[1][b]]).collect();
                 groups.push(RowGroup {
+                    hubs: None,
                     row_sets,
                     weight: class.unit(),
                     column_weights: groups.len(),
