@@ -12,6 +12,7 @@
 # SHARD_OFFSET do the same, but a site with --export=NONE drops them.
 #
 #SBATCH --job-name=queencount
+#SBATCH --nodes=1
 #SBATCH --requeue
 #SBATCH --open-mode=append
 #SBATCH --output=part-%a.log

@@ -1,21 +1,23 @@
 //! The choice of what counts: the processor, or OpenCL devices.
 
 use crate::Error;
-use crate::split::gpu::{self, DeviceInfo, Gpus};
+use crate::split::gpu::{self, DeviceInfo, Gpus, Survey};
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 use std::{fmt, str::FromStr};
 
-const INSTALL: &str = "install your GPU's OpenCL driver, such as nvidia-opencl-icd, rocm-opencl-icd or intel-opencl-icd";
-
-/// The OpenCL devices. Without a driver there are none.
+/// The OpenCL devices that can count. Without a driver there are none.
 /// # Errors
-/// If a driver fails, or the build has no GPU support.
+/// If a driver hangs, or the process has too little memory for one.
 pub fn devices() -> Result<Vec<DeviceInfo>, Error> {
+    Ok(survey()?.infos())
+}
+
+fn survey() -> Result<Survey, Error> {
     // Short of about 400 MB, a driver's compiler hangs, aborts or seems to be missing.
     #[cfg(feature = "ledger")]
     crate::memory::threads_that_fit(1, 0, 400_000_000)?;
-    gpu::devices()
+    gpu::survey()
 }
 
 /// What counts: `cpu`, `gpu` for every real GPU, or the numbers of some [`devices`], such as `0,2`.
@@ -60,14 +62,17 @@ impl Device {
     /// If one is missing, or its driver fails.
     pub fn list(&self) -> Result<Vec<DeviceInfo>, Error> {
         let refuse = |message: String| Err(Error::Device { message });
-        let all = if self.is_cpu() { Vec::new() } else { devices()? };
+        if self.is_cpu() {
+            return Ok(Vec::new());
+        }
+        let survey = survey()?;
+        let (all, (gpus, _), why) = (survey.infos(), survey.gpus(), survey.why_none());
         match &self.choice {
-            Choice::Cpu => Ok(all),
-            _ if all.is_empty() => refuse(format!("there is no OpenCL device: {INSTALL}")),
-            Choice::Gpu if all.iter().all(|device| !device.is_gpu) => refuse(format!(
-                "no OpenCL device is a GPU: {INSTALL}, or choose a software device by its number"
+            _ if all.is_empty() => refuse(format!("there is no OpenCL device, since {why}")),
+            Choice::Cpu | Choice::Gpu if gpus.is_empty() => refuse(format!(
+                "no OpenCL device is a GPU, since {why}; or choose a software device by its number"
             )),
-            Choice::Gpu => Ok(all.into_iter().filter(|device| device.is_gpu).collect()),
+            Choice::Cpu | Choice::Gpu => Ok(gpus),
             Choice::Numbers(numbers) => match numbers.iter().find(|&&it| it >= all.len()) {
                 Some(number) => refuse(format!(
                     "there is no device {number}: choose from 0 to {}",
@@ -76,6 +81,16 @@ impl Device {
                 None => Ok(numbers.iter().map(|&number| all[number].clone()).collect()),
             },
         }
+    }
+
+    /// What `gpu` leaves out, each with its reason: what fails or cannot count, and cards that another
+    /// platform offers too. Other choices leave out nothing.
+    pub fn left_out(&self) -> Vec<String> {
+        let Some(Ok(survey)) = (self.choice == Choice::Gpu).then(survey) else { return Vec::new() };
+        let twice = survey.gpus().1.into_iter().map(|DeviceInfo { number, platform, .. }| {
+            format!("device {number} on {platform} may be a card that another platform offers")
+        });
+        twice.chain(survey.skipped).collect()
     }
 }
 

@@ -11,10 +11,12 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import ROOT, publish, record, table
+from harness import ROOT, publish, table
 
 KERNELS = ["list_keys", "fill", "weigh"]
 DEFINES = ["-DROUND=16", "-DMAX_TURNS=4194304u", "-DMAX_KEYS=4194304u", "-DSPARE_CELLS=70"]
+# An H100's integer instructions in an hour.
+HOURLY = 3600 * 1.7e13
 Work = dict[str, float]
 
 
@@ -59,17 +61,17 @@ def compiled() -> dict[str, Code]:
     return codes
 
 
-def sampled(size: int, chunks: int, rows: int) -> list[Work]:
+def sampled(scheme: str, size: int, chunks: int) -> list[Work]:
     test = "test --lib print_work -- --ignored --nocapture".split()
     command = ["cargo", test[0], "--manifest-path", str(ROOT / "Cargo.toml"), *test[1:]]
-    printed = output(*command, GPU_WORK=f"{size} {chunks} {rows}")
+    printed = output(*command, GPU_WORK=f"{scheme} {size} {chunks}")
     return [json.loads(line) for line in re.findall(r"^WORK (.*)", printed, re.M)]
 
 
 def instructions(work: Work, codes: dict[str, Code]) -> list[float]:
-    """A whole count's, if all chunks were like this one: to search, to list keys, and the rest."""
+    """Those of the chunks that one stands for: to search, to list keys, and the rest."""
     fill, weigh = codes["fill"], codes["weigh"]
-    amount = {name: work.get(name, 0) * work["chunks"] for name in COUNTERS}
+    amount = {name: work.get(name, 0) for name in COUNTERS}
     # A kernel has two copies of its search, and the one with direct places is the shorter.
     search = sum(
         amount[f"{way}{name}_rounds"] * codes[name].loops[place]
@@ -101,21 +103,21 @@ def gpu_model() -> None:
     publish("gpu-kernels", table(header, kernels))
 
     rows = []
-    for size, chunks in [(24, 20), (26, 20), (28, 40)]:
-        works = sampled(size, chunks, 1)
-        parts = [instructions(work, codes) for work in works]
-        sums = [sum(part) for part in parts]
-        mean, error = statistics.mean(sums), 2 * statistics.stdev(sums) / len(sums) ** 0.5
-        searching = sum(part[0] for part in parts) / sum(sums)
+    jobs = [("stars-1", 24, 40), ("stars-1", 28, 100), ("necklaces-1", 28, 100), ("stars-1", 29, 20)]
+    for scheme, size, chunks in jobs:
+        works = sampled(scheme, size, chunks)
+        sums = [sum(instructions(work, codes)) for work in works]
+        whole, error = sum(sums), 2 * statistics.stdev(sums) * len(sums) ** 0.5
         turns = 16 * sum(total(works, name) for name in ROUNDS)
-        large = total(works, "guessed_nodes_in_large_launches") / total(works, "guessed_nodes")
-        on_cpu = 3600 * record(f"estimate {size} --budget 10s --seed 1")["core_hours"]
-        host = f"{total(works, 'host_seconds') / chunks * works[0]['chunks'] / on_cpu:.2%}"
-        shares = [searching, total(works, "busy_turns") / turns, large]
-        figures = [f"{mean:.1e} ± {error / mean:.0%}", *(f"{share:.1%}" for share in shares)]
-        rows.append([size, chunks, *figures, host])
-    header = ["n", "chunks", "instructions", "searching", "lanes at work", "large launches", "host"]
-    publish("gpu-work", table(header, rows))
+        nodes = total(works, "guessed_nodes")
+        busy = total(works, "busy_turns") / turns
+        large = total(works, "guessed_nodes_in_large_launches") / nodes
+        warps = total(works, "guessed_nodes_by_warps") / nodes
+        cost = [f"{whole:.1e} ± {error / whole:.0%}", f"{whole / HOURLY:.3g}"]
+        host = f"{total(works, 'host_seconds') / 3600:.2g}"
+        rows.append([scheme, size, *cost, f"{busy:.0%}", f"{warps:.0f}", f"{large:.0%}", host])
+    header = ["scheme", "n", "instructions", "hours", "items at work", "warps", "large launches"]
+    publish("gpu-work", table([*header, "host, core-hours"], rows))
 
 
 SECTIONS = [gpu_model]

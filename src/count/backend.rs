@@ -7,7 +7,7 @@ use crate::plan::Plan;
 use crate::split::gpu::Gpus;
 use crate::split::{self, Cpu, HalfTurn, Split, Terms, plain};
 use crate::work::Work;
-use std::sync::Arc;
+use std::sync::{Arc, atomic::AtomicU64};
 
 /// A [`Plan`] of any scheme, by the form of its chunks.
 pub(super) enum AnyPlan {
@@ -31,8 +31,9 @@ pub(super) enum Backend {
     /// Plain search, which audits the others.
     Plain,
     Cpu(Cpu),
-    /// The devices sum terms. The CPU checks them, and does the small searches beside.
-    Gpu(Arc<Gpus>, Cpu),
+    /// The devices sum terms. The CPU checks them, and does the small searches beside. The number
+    /// is of the uploads that it has taken over.
+    Gpu(Arc<Gpus>, Cpu, AtomicU64),
 }
 
 impl Backend {
@@ -75,14 +76,14 @@ impl Backend {
         Ok(match self {
             Self::Plain => plain::sum(terms, work),
             Self::Cpu(cpu) => cpu.sum(terms, work),
-            Self::Gpu(gpus, cpu) => gpus.sum(terms, cpu, work)?,
+            Self::Gpu(gpus, cpu, recounts) => gpus.sum(terms, cpu, recounts, work)?,
         })
     }
 
     fn cpu(&self) -> Option<&Cpu> {
         match self {
             Self::Plain => None,
-            Self::Cpu(cpu) | Self::Gpu(_, cpu) => Some(cpu),
+            Self::Cpu(cpu) | Self::Gpu(_, cpu, _) => Some(cpu),
         }
     }
 }

@@ -10,6 +10,7 @@ use crate::split::Cpu;
 use crate::work::{Mode, Work, lock};
 use crate::{Board, Control, DeviceInfo, Error, Kernel, Random};
 use std::fmt;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -72,7 +73,7 @@ impl Job {
             kernel,
             backend: match counter.device.gpus()? {
                 Some(gpus) if scheme.engine() == Engine::Split => {
-                    Backend::Gpu(gpus, Cpu::new(kernel))
+                    Backend::Gpu(gpus, Cpu::new(kernel), Default::default())
                 }
                 _ => Backend::Cpu(Cpu::new(kernel)),
             },
@@ -110,7 +111,13 @@ impl Job {
     /// The OpenCL devices that it runs on. There are none if it runs on the CPU, as backtracking
     /// always does.
     pub fn devices(&self) -> &[DeviceInfo] {
-        if let Backend::Gpu(gpus, _) = &self.backend { &gpus.infos } else { &[] }
+        if let Backend::Gpu(gpus, ..) = &self.backend { &gpus.infos } else { &[] }
+    }
+
+    /// How many uploads the CPU has counted so far in the place of a device, since they did not fit its
+    /// counters or its memory. The count is right, but each costs far more time.
+    pub fn recounted_on_cpu(&self) -> u64 {
+        if let Backend::Gpu(.., recounts) = &self.backend { recounts.load(Relaxed) } else { 0 }
     }
 
     /// Why the board has no solution, if a short proof shows that. Every chunk is then 0, and

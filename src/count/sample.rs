@@ -40,7 +40,8 @@ impl Job {
     pub fn sample(&self, chunk: usize, piece_seed: Option<u64>) -> Result<Sample, Error> {
         self.check(chunk)?;
         let (chunks, control) = (self.chunks() as f64, Control::new());
-        if let (Backend::Gpu(gpus, cpu), AnyPlan::Split(plan)) = (&self.backend, self.chunks.own())
+        if let (Backend::Gpu(gpus, cpu, _), AnyPlan::Split(plan)) =
+            (&self.backend, self.chunks.own())
             && chunk < plan.chunks()
             && self.proof_of_zero().is_none()
         {

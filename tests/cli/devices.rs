@@ -1,4 +1,5 @@
-//! The commands on the first OpenCL device. Without one, the test says that it was skipped.
+//! The commands on the first OpenCL device. Without one, the test says that it was skipped,
+//! or fails if `QUEENCOUNT_NEEDS_DEVICE` is set.
 
 use crate::bash;
 use std::io::Write;
@@ -11,6 +12,7 @@ fn every_command_takes_a_device() {
         (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
     };
     if !run("queencount devices").1.starts_with("0  ") {
+        assert!(std::env::var_os("QUEENCOUNT_NEEDS_DEVICE").is_none(), "there is no OpenCL device");
         return writeln!(std::io::stderr(), "skipped, since there is no OpenCL device").unwrap();
     }
     let mixed = "queencount 15 --shard 1/2 --ledger a --device 0; queencount 15 --shard 2/2 --ledger b; \
@@ -36,9 +38,25 @@ fn every_command_takes_a_device() {
         ("queencount bench 9 --runs 1 --device 0 --save t.json && cat t.json", 0, r#""driver": "#),
         ("queencount verify A099152 --max-n 10 --device 0", 0, "ok  recomputed n = 0 to 10"),
         ("queencount oeis A051223 --device 0", 2, "choose the device cpu"),
+        ("queencount 13 --scheme stars-1 --device 0 --format json", 0, r#""recounted_on_cpu":0"#),
+        ("queencount 8 --device 0 --time", 0, "; 0 uploads recounted on the CPU"),
         ("queencount 8 --device 999", 2, "there is no device 999"),
     ] {
         let (found, text) = run(line);
         assert!(found == Some(status) && text.contains(part), "{line}: {text}");
+    }
+    if run("queencount devices")
+        .1
+        .lines()
+        .next()
+        .unwrap()
+        .ends_with("on Portable Computing Language")
+    {
+        let (status, text) =
+            run("POCL_DEVICES='pthread pthread' queencount 15 --device 0,1 --format json");
+        assert!(
+            status == Some(0) && text.contains(r#""2279184""#) && text.contains(r#""2 of "#),
+            "{text}"
+        );
     }
 }

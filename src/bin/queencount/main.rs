@@ -35,6 +35,8 @@ fn main() -> ExitCode {
     ExitCode::from(match error.downcast_ref() {
         Some(Error::Cancelled) => INTERRUPTED,
         Some(Error::Inconsistent | Error::DeviceMiscounted { .. } | Error::WrongRecord { .. }) => 1,
+        // A driver that hangs would hang in its own work at the exit too.
+        Some(Error::Device { .. }) => signal_hook::low_level::exit(2),
         _ if error.is::<CheckFailed>() => 1,
         _ => 2,
     })

@@ -10,12 +10,16 @@ pub struct DeviceInfo {
     pub number: usize,
     /// What its driver calls it.
     pub name: String,
+    /// The name of the platform that offers it, which is its driver's.
+    pub platform: String,
     /// The driver's version.
     pub driver: String,
     /// Its global memory.
     pub memory_bytes: u64,
     /// Whether it is a real GPU, and no software that runs on the processor.
     pub is_gpu: bool,
+    /// Its maker's number on the PCI bus.
+    pub(crate) vendor: u32,
 }
 
 impl DeviceInfo {

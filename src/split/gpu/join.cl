@@ -33,6 +33,9 @@
 // The words of `status`.
 #define OVERFLOWED 0
 #define KEYS_USED 1
+// The work-groups that came to their end. A watchdog may cut a launch short, and still report success.
+#define FINISHED 2
+#define FINISH() SYNC(); if (!ITEM) atomic_inc(&status[FINISHED])
 
 // What all the work-groups of a launch have in common. `Shape` in pass.rs explains each field.
 typedef struct {
@@ -122,6 +125,7 @@ __kernel void list_keys(Shape shape, __global const uint4 *scripts, __global con
     turns = 0;
     if (total) list(set, script, stack, keys + first + before, &turns);
     TALLY_LISTING(turns);
+    FINISH();
 }
 
 // A work-group's strip, and its local memory.
@@ -234,6 +238,7 @@ __kernel void fill(Shape shape, __global const Table *tables, __global const uin
         uint cell = strip.cells[i];
         if (atomic_add(&light[i], cell) > ~cell) atomic_or(&status[OVERFLOWED], 1u);
     }
+    FINISH();
 }
 
 // Makes a heavy strip's weights from the light tables, and sums the weights of its matches.
@@ -269,4 +274,5 @@ __kernel void weigh(Shape shape, __global const Table *tables, __global const ui
 #pragma unroll 1
     for (uint i = 1; i < ITEMS; i++) sum += by_item[i];
     sums[shape.first_group + get_group_id(0)] += sum;
+    atomic_inc(&status[FINISHED]);
 }

@@ -4,9 +4,10 @@ use super::cells::SPARE_CELLS;
 use super::opencl::Argument::{Global, Local, Value};
 use super::opencl::{Argument, Buffer, Device, Pending, Program, Queue};
 use super::pass::{Pass, Shape};
+use super::patience::Pulse;
 use super::tuning::KEY_MARGIN;
 use super::upload::Upload;
-use crate::{Control, Error};
+use crate::Error;
 use std::collections::VecDeque;
 use std::time::Instant;
 
@@ -14,7 +15,8 @@ pub const SOURCE: &str = include_str!("join.cl");
 
 /// The turns of the search between two looks for a new task. The idle node has columns for no more.
 pub const ROUND: u32 = 16;
-/// A work-group has at most 2⁸ items, so it takes under 2³⁰ turns in all.
+pub const MAX_ITEMS: usize = 1 << 8;
+/// For each item, so that a work-group takes under 2³⁰ in all.
 pub const MAX_TURNS: u32 = 1 << 22;
 /// With up to 16 starts each, a strip's tasks stay below 2²⁶, where the kernel divides exactly.
 pub const MAX_KEYS: u32 = 1 << 22;
@@ -52,6 +54,8 @@ pub struct Slot {
     /// For the light tables and for the keys. They are large, so they pass from upload to upload.
     kept: [Option<Buffer>; 2],
     launched: VecDeque<Pending>,
+    /// The work-groups that this upload has launched. It wraps, as the kernels' own count does.
+    groups: u32,
     pub queue: Queue,
 }
 
@@ -60,13 +64,13 @@ pub struct Shared<'a> {
     pub status: Buffer,
     pub light: &'a Buffer,
     pub keys: &'a Buffer,
-    pub control: &'a Control,
+    pub pulse: &'a Pulse,
 }
 
 impl Slot {
-    pub fn new(program: &Program, most_bytes: usize) -> Result<Self, Error> {
+    pub fn new(program: &Program, device: usize, most_bytes: usize) -> Result<Self, Error> {
         let queue = program.queue(&[c"list_keys", c"fill", c"weigh"])?;
-        let (device, items) = (program.device.info.number, queue.most_items.min(64));
+        let items = queue.most_items.min(64);
         Ok(Self {
             device,
             items,
@@ -74,16 +78,13 @@ impl Slot {
             most_bytes,
             kept: [None, None],
             launched: VecDeque::new(),
+            groups: 0,
             queue,
         })
     }
 
     /// For each heavy pass, the sum of each work-group. `None` if the upload did not fit after all.
-    pub fn run(
-        &mut self,
-        upload: &Upload,
-        control: &Control,
-    ) -> Result<Option<Vec<Vec<u64>>>, Error> {
+    pub fn run(&mut self, upload: &Upload, pulse: &Pulse) -> Result<Option<Vec<Vec<u64>>>, Error> {
         let passes = || upload.light.iter().chain(upload.heavy.iter().map(|it| &it.pass));
         let keys = passes().map(|pass| pass.keys).fold(4096.0, f64::max);
         let key_bytes = ((KEY_MARGIN * keys) as usize).min(self.most_bytes / 8) * size_of::<u64>();
@@ -95,12 +96,22 @@ impl Slot {
         }
         let (light, keys) = (self.take_buffer(0, light_bytes)?, self.take_buffer(1, key_bytes)?);
         let shared =
-            Shared { status: self.queue.upload(&[0u32; 2])?, light: &light, keys: &keys, control };
+            Shared { status: self.queue.upload(&[0u32; 3])?, light: &light, keys: &keys, pulse };
+        self.groups = 0;
         let sums = self.run_passes(upload, &shared);
         // The next upload, or the end of the process, must not meet this one's launches.
         let drained = self.launched.drain(..).try_for_each(Pending::wait);
         let sums = sums.and_then(|sums| drained.map(|()| sums))?;
-        let overflowed = self.queue.download::<u32>(&shared.status, 1)? != [0];
+        pulse.beat();
+        let status = self.queue.download::<u32>(&shared.status, 3)?;
+        let (overflowed, finished, launched) = (status[0] != 0, status[2], self.groups);
+        if finished != launched {
+            let message = format!(
+                "only {finished} of {launched} work-groups finished, as when a watchdog cuts a launch short: \
+                 count on a device that drives no display"
+            );
+            return Err(Error::Device { message });
+        }
         let read = upload
             .heavy
             .iter()
@@ -145,16 +156,16 @@ impl Slot {
         shared: &Shared,
         more: &[&Buffer],
     ) -> Result<(), Error> {
-        let (Shared { status, light, keys, control }, queue) = (shared, &self.queue);
+        let (Shared { status, light, keys, pulse }, queue) = (shared, &self.queue);
         let ([listing, joining], [lists, strips]) = (pass.shapes, pass.groups());
         let (inner, outer) = (queue.upload(&pass.scripts[0])?, queue.upload(&pass.scripts[1])?);
         let (sets, tables) = (queue.upload(&pass.sets)?, queue.upload(&pass.tables)?);
         let spans = queue.allocate(lists * size_of::<[u32; 2]>())?;
         queue.clear(status, 1..2)?;
-        let items = self.items.min(pass.most_items);
+        let items = pass.items.min(queue.most_items);
         let shape = Shape { keys_room: (keys.bytes / size_of::<u64>()) as u32, ..listing };
         let buffers = [&inner, &sets, &spans, keys, status];
-        self.launch(LIST_KEYS, shape, &buffers, [lists, items.min(64)], pass.nodes[0], control)?;
+        self.launch(LIST_KEYS, shape, &buffers, [lists, items.min(64)], pass.nodes[0], pulse)?;
         for window in &pass.cells.windows {
             let shape = Shape {
                 first_cell: window.cells.start as u32,
@@ -163,7 +174,7 @@ impl Slot {
             };
             let places = self.queue.upload(&window.places)?;
             let buffers = [&[&tables, &outer, &places, &spans, keys, light, status], more].concat();
-            self.launch(kernel, shape, &buffers, [strips, items], pass.nodes[1], control)?;
+            self.launch(kernel, shape, &buffers, [strips, items], pass.nodes[1], pulse)?;
         }
         Ok(())
     }
@@ -176,7 +187,7 @@ impl Slot {
         buffers: &[&Buffer],
         [groups, items]: [usize; 2],
         nodes: f64,
-        control: &Control,
+        pulse: &Pulse,
     ) -> Result<(), Error> {
         // So many launches keep the device busy, and end soon after a cancellation.
         const QUEUED: usize = 4;
@@ -184,16 +195,17 @@ impl Slot {
         while first < groups {
             let left = groups - first;
             let each = left.div_ceil(left.div_ceil(groups_per_launch(nodes, rate)));
-            control.unless_cancelled(())?;
+            pulse.control.unless_cancelled(())?;
             let shape = Shape { first_group: first as u32, ..shape };
             let mut arguments: Vec<Argument> = vec![Value(bytemuck::bytes_of(&shape))];
             arguments.extend(buffers.iter().copied().map(Global));
             arguments.push(Local(shape.local_bytes(items)));
             self.launched.push_back(self.queue.launch(kernel, &arguments, [each, items])?);
-            first += each;
+            (first, self.groups) = (first + each, self.groups.wrapping_add(each as u32));
             if self.launched.len() > QUEUED {
                 let start = Instant::now();
                 self.launched.pop_front().map_or(Ok(()), Pending::wait)?;
+                pulse.beat();
                 // The guess of the nodes was far too low.
                 if start.elapsed().as_secs_f64() > 6.0 * LAUNCH_SECONDS {
                     rate /= 2.0;

@@ -8,6 +8,8 @@
 //!   compare the pieces with what the device found                     here
 //! ```
 //!
+//! Before that, `survey.rs` finds the devices and `trial.rs` tries each.
+//!
 //! | Word | Meaning |
 //! | --- | --- |
 //! | key | an inner placement's diagonals, in 64 bits |
@@ -23,7 +25,9 @@ mod info;
 mod launch;
 mod opencl;
 mod pass;
+mod patience;
 mod script;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -39,11 +43,14 @@ use crate::work::{Work, lock};
 use crate::{Control, Error, Random};
 pub use info::DeviceInfo;
 use launch::Slot;
+use patience::{PATIENCE, await_driver};
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::Range;
-use std::sync::{Condvar, Mutex, OnceLock};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Condvar, Mutex, OnceLock};
 use std::time::{Duration, Instant};
+pub use survey::Survey;
 use tuning::Limits;
 use upload::Upload;
 
@@ -55,8 +62,18 @@ const PIECE_SETS: usize = 16;
 const UPLOAD_SECONDS: f64 = 10.0;
 const SAMPLE_SECONDS: f64 = 0.25;
 
-pub fn devices() -> Result<Vec<DeviceInfo>, Error> {
-    Ok(opencl::devices()?.into_iter().map(|device| device.info).collect())
+pub fn survey() -> Result<Survey, Error> {
+    await_driver(PATIENCE, &Control::new(), |_| Survey::new(opencl::offers()))
+}
+
+/// Says which device failed.
+fn on_device(device: usize, error: Error) -> Error {
+    match error {
+        Error::Device { message } => {
+            Error::Device { message: format!("device {device}: {message}") }
+        }
+        other => other,
+    }
 }
 
 fn wrong(device: usize, cause: &str) -> Error {
@@ -67,6 +84,7 @@ fn wrong(device: usize, cause: &str) -> Error {
 pub(crate) struct Gpus {
     pub infos: Vec<DeviceInfo>,
     limits: Limits,
+    patience: Duration,
     free: Mutex<VecDeque<Slot>>,
     freed: Condvar,
     /// After one failure, nothing from these devices is trusted.
@@ -86,44 +104,20 @@ impl Gpus {
 
     fn with_source(infos: Vec<DeviceInfo>, source: &str) -> Result<Self, Error> {
         let (mut slots, mut all_limits) = (Vec::new(), Vec::new());
-        for device in opencl::devices()?.into_iter().filter(|it| infos.contains(&it.info)) {
-            // Two slots have two large buffers each, and leave a quarter of the memory to links and sums.
-            let most = device.most_bytes_at_once.min(device.info.memory_bytes * 3 / 16).min(1 << 30)
-                as usize;
-            let limits = Limits {
-                bytes: most / 2,
-                // More would only keep other work-groups from running beside this one.
-                local_bytes: device.local_bytes.min(64 << 10),
-                window_cells: usize::MAX,
-                items: 1,
-                upload_nodes: f64::INFINITY,
-                item_nodes: f64::from(launch::MAX_TURNS / 64),
-            };
-            let program = launch::build(device, source)?;
-            let mut slot = Slot::new(&program, most)?;
-            trial::prove(&mut slot, &limits)?;
-            trial::tune(&mut slot, &limits)?;
-            let (items, rate) = (slot.items, slot.rate);
-            // One work-group must not outlast a launch on a device that runs few at once.
-            let item_nodes = limits.item_nodes.min(0.02 * rate / items as f64);
-            all_limits.push(Limits {
-                items,
-                upload_nodes: UPLOAD_SECONDS * rate,
-                item_nodes,
-                ..limits
-            });
-            slots.push((0, slot));
-            for place in 1..SLOTS_PER_DEVICE {
-                let mut slot = Slot::new(&program, most)?;
-                (slot.items, slot.rate) = (items, rate);
-                slots.push((place, slot));
-            }
+        for (info, device) in survey()?.devices.into_iter().filter(|it| infos.contains(&it.0)) {
+            let (number, source) = (info.number, source.to_owned());
+            let open = move |pulse: &_| trial::open(&info, device, &source, pulse);
+            let opened = await_driver(PATIENCE, &Control::new(), open).flatten();
+            let (limits, own) = opened.map_err(|error| on_device(number, error))?;
+            all_limits.push(limits);
+            slots.extend(own.into_iter().enumerate());
         }
         // An upload is planned before it is known which device will be free.
         let limits = all_limits.into_iter().reduce(|one, other| Limits {
             bytes: one.bytes.min(other.bytes),
             local_bytes: one.local_bytes.min(other.local_bytes),
             items: one.items.max(other.items),
+            most_items: one.most_items.max(other.most_items),
             upload_nodes: one.upload_nodes.min(other.upload_nodes),
             item_nodes: one.item_nodes.min(other.item_nodes),
             ..one
@@ -131,18 +125,26 @@ impl Gpus {
         let limits = limits.ok_or(Error::Device { message: "the device is gone".into() })?;
         slots.sort_by_key(|(place, _)| *place);
         let free = Mutex::new(slots.into_iter().map(|(_, slot)| slot).collect());
-        Ok(Self { infos, limits, free, freed: Condvar::new(), failure: OnceLock::new() })
+        let (freed, failure) = Default::default();
+        Ok(Self { infos, limits, patience: PATIENCE, free, freed, failure })
     }
 
-    /// The value of the terms. `cpu` checks the devices, and takes what does not fit them.
-    pub fn sum(&self, terms: &Terms, cpu: &Cpu, work: Work) -> Result<u128, Error> {
+    /// The value of the terms. `cpu` checks the devices, and takes the uploads that do not fit
+    /// them, which are counted in `recounts`.
+    pub fn sum(
+        &self,
+        terms: &Terms,
+        cpu: &Cpu,
+        recounts: &AtomicU64,
+        work: Work,
+    ) -> Result<u128, Error> {
         let (tables, control) = (terms.tables(terms.heavy()), work.control());
         let Some(needed) = least_needed(&tables) else { return Ok(0) };
         let terms = terms.trimmed(needed);
         let uploads = upload::cut(&terms, &tables, &self.limits);
         let sum = work.sum(uploads.len(), |upload, work| {
             let (places, tables) = &uploads[upload];
-            let sum = self.sum_upload(&terms.within(places.clone()), tables, cpu, work);
+            let sum = self.sum_upload(&terms.within(places.clone()), tables, cpu, recounts, work);
             sum.unwrap_or_else(|error| self.fail(error))
         });
         self.trust().and(control.unless_cancelled(sum))
@@ -151,6 +153,9 @@ impl Gpus {
     fn fail(&self, error: Error) -> u128 {
         if error != Error::Cancelled {
             _ = self.failure.set(error);
+            // Those that wait for a slot may wait for one that is lost.
+            drop(lock(&self.free));
+            self.freed.notify_all();
         }
         0
     }
@@ -164,10 +169,12 @@ impl Gpus {
         terms: &Terms,
         tables: &[&Weighed],
         cpu: &Cpu,
+        recounts: &AtomicU64,
         work: Work,
     ) -> Result<u128, Error> {
         self.trust()?;
-        let (upload, control) = (Upload::new(terms, tables, &self.limits), work.control());
+        let (upload, control) =
+            (Arc::new(Upload::new(terms, tables, &self.limits)), work.control());
         let mut random = Random::new(RandomState::new().hash_one(()));
         let columns = terms.cut(INNER, terms.columns[INNER].len().div_ceil(PIECE_SETS));
         let mut pieces: Vec<(usize, Range<usize>, u128)> = Vec::new();
@@ -181,6 +188,7 @@ impl Gpus {
             pieces.push((table, places[INNER].clone(), cpu.sum(&piece, Work::aside(control))));
         }
         let (device, Some(sums), _) = self.run(&upload, control)? else {
+            recounts.fetch_add(1, Relaxed);
             return Ok(cpu.sum(&terms.of_tables(tables), work));
         };
         for (table, places, recounted) in pieces {
@@ -199,24 +207,26 @@ impl Gpus {
     /// Runs an upload on the next free slot. Returns its device, its sums and the time that it took.
     fn run(
         &self,
-        upload: &Upload,
+        upload: &Arc<Upload>,
         control: &Control,
     ) -> Result<(usize, Option<Sums>, Duration), Error> {
-        let free = self.freed.wait_while(lock(&self.free), |free| free.is_empty());
-        let slot = free.unwrap_or_else(|poisoned| poisoned.into_inner()).pop_front();
-        let (mut slot, start) = (slot.expect("one is free"), Instant::now());
-        let sums =
-            self.trust().and(control.unless_cancelled(())).and_then(|()| slot.run(upload, control));
-        let (device, time) = (slot.device, start.elapsed());
+        let is_busy = |free: &mut VecDeque<Slot>| free.is_empty() && self.trust().is_ok();
+        let mut free =
+            self.freed.wait_while(lock(&self.free), is_busy).unwrap_or_else(|it| it.into_inner());
+        self.trust()?;
+        let (mut slot, upload) = (free.pop_front().expect("one is free"), upload.clone());
+        drop(free);
+        let (device, start, is_wanted) =
+            (slot.device, Instant::now(), control.unless_cancelled(()));
+        let run = move |pulse: &_| (is_wanted.and_then(|()| slot.run(&upload, pulse)), slot);
+        let (sums, slot) = await_driver(self.patience, control, run).map_err(|error| {
+            let error = on_device(device, error);
+            self.fail(error.clone());
+            error
+        })?;
         lock(&self.free).push_back(slot);
         self.freed.notify_one();
-        let named = |error| match error {
-            Error::Device { message } => {
-                Error::Device { message: format!("device {device}: {message}") }
-            }
-            other => other,
-        };
-        Ok((device, sums.map_err(named)?, time))
+        Ok((device, sums.map_err(|error| on_device(device, error))?, start.elapsed()))
     }
 
     /// The value of the terms and one device's seconds for them. With a seed, both are scaled up
@@ -234,7 +244,7 @@ impl Gpus {
         let (mut value, mut seconds) = (0, 0.0);
         for (places, tables) in chosen {
             let terms = terms.within(places.clone());
-            let (upload, start) = (Upload::new(&terms, tables, &limits), Instant::now());
+            let (upload, start) = (Arc::new(Upload::new(&terms, tables, &limits)), Instant::now());
             match self.run(&upload, &control)? {
                 (_, Some(sums), time) => {
                     value += add_up(&upload, &sums, tables, |_, _| true);
@@ -248,6 +258,16 @@ impl Gpus {
         }
         let scale = uploads.len() as f64 / chosen.len() as f64;
         Ok((scale * value as f64, scale * seconds))
+    }
+}
+
+impl Drop for Gpus {
+    /// Closing a queue waits for its device, which may be the one that hangs.
+    fn drop(&mut self) {
+        let mut free = lock(&self.free);
+        if free.len() < SLOTS_PER_DEVICE * self.infos.len() {
+            std::mem::forget(std::mem::take(&mut *free));
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 use super::DeviceInfo;
+use super::survey::Offer;
 use crate::Error;
 use bytemuck::Pod;
 use cl3::device::{self as info, get_device_info};
@@ -37,33 +38,55 @@ unsafe impl Sync for Owned {}
 
 pub struct Device {
     id: Owned,
-    pub info: DeviceInfo,
     pub most_bytes_at_once: u64,
     pub local_bytes: usize,
 }
 
-/// Every device of every platform. A missing library or driver makes none.
-pub fn devices() -> Result<Vec<Device>> {
-    let platforms = platform::get_platform_ids().unwrap_or_default().into_iter();
-    let ids = platforms.flat_map(|it| info::get_device_ids(it, info::CL_DEVICE_TYPE_ALL)).flatten();
-    let device = |(number, id)| {
-        let ask = |what| checked("query a device", get_device_info(id, what));
-        let text = |what| ask(what).map(|text| String::from(text).trim().to_owned());
-        let info = DeviceInfo {
-            number,
+/// Every device of every platform, or the query that failed. `None` if there is no loader.
+pub fn offers() -> Option<Vec<std::result::Result<Offer<Device>, String>>> {
+    let platforms = match platform::get_platform_ids() {
+        Err(error_codes::DLOPEN_RUNTIME_LOAD_FAILED) => return None,
+        Err(error_codes::CL_PLATFORM_NOT_FOUND_KHR) => Vec::new(),
+        other => match checked("list the platforms", other) {
+            Ok(platforms) => platforms,
+            Err(error) => return Some(vec![Err(error.to_string())]),
+        },
+    };
+    let mut offers = Vec::new();
+    for (number, id) in platforms.into_iter().enumerate() {
+        let name = platform::get_platform_info(id, platform::CL_PLATFORM_NAME);
+        let name = name.map_or(format!("platform {number}"), |it| String::from(it).trim().into());
+        let own =
+            match checked("list the devices", info::get_device_ids(id, info::CL_DEVICE_TYPE_ALL)) {
+                Ok(ids) => ids.into_iter().map(|id| offer(id, &name)).collect(),
+                Err(error) => vec![Err(error)],
+            };
+        offers.extend(own.into_iter().map(|it| it.map_err(|error| format!("{name}: {error}"))));
+    }
+    Some(offers)
+}
+
+fn offer(id: *mut c_void, platform: &str) -> Result<Offer<Device>> {
+    let ask = |what| checked("query a device", get_device_info(id, what));
+    let text = |what| ask(what).map(|text| String::from(text).trim().to_owned());
+    Ok(Offer {
+        info: DeviceInfo {
+            number: 0,
             name: text(info::CL_DEVICE_NAME)?,
+            platform: platform.into(),
             driver: text(info::CL_DRIVER_VERSION)?,
             memory_bytes: ask(info::CL_DEVICE_GLOBAL_MEM_SIZE)?.to_ulong(),
             is_gpu: ask(info::CL_DEVICE_TYPE)?.to_ulong() & info::CL_DEVICE_TYPE_GPU != 0,
-        };
-        Ok(Device {
+            vendor: ask(info::CL_DEVICE_VENDOR_ID)?.to_uint(),
+        },
+        is_available: ask(info::CL_DEVICE_AVAILABLE)?.to_uint() != 0,
+        has_compiler: ask(info::CL_DEVICE_COMPILER_AVAILABLE)?.to_uint() != 0,
+        handle: Device {
             id: Owned(id, |_| Ok(())),
-            info,
             most_bytes_at_once: ask(info::CL_DEVICE_MAX_MEM_ALLOC_SIZE)?.to_ulong(),
             local_bytes: ask(info::CL_DEVICE_LOCAL_MEM_SIZE)?.to_ulong() as usize,
-        })
-    };
-    ids.enumerate().map(device).collect()
+        },
+    })
 }
 
 /// The kernels, built for one device.

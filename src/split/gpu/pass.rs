@@ -44,7 +44,7 @@ pub struct Table {
     /// A heavy table's strips that can weigh anything.
     pub first_set: u32,
     pub end_set: u32,
-    /// Its upload of the list of light tables, and where its weights for each kind of link start.
+    /// Its part of the list of light tables, and where its weights for each kind of link start.
     pub first_light: u32,
     pub end_light: u32,
     pub weights: u32,
@@ -59,8 +59,8 @@ pub struct Pass {
     /// For `list_keys`, and for the join.
     pub shapes: [Shape; 2],
     pub scripts: [Vec<Step>; 2],
-    /// The largest work-group that local memory has room for.
-    pub most_items: usize,
+    /// The items of a work-group.
+    pub items: usize,
     /// Guesses: the keys of all series, and the nodes that one work-group of each kernel visits.
     pub keys: f64,
     pub nodes: [f64; 2],
@@ -110,7 +110,7 @@ impl Pass {
         // All sets have one size, so their other columns tell whether they have the last allowed one.
         // In panel 1 all have that, and the same goes for the one before.
         let told = if panel == 0 { allowed } else { allowed & !(1 << allowed.ilog2()) };
-        let (cells, most_items) = fit(&shapes, &outer, (1 << told.max(2).ilog2()) - 1, limits);
+        let (cells, items) = fit(&shapes, &outer, (1 << told.max(2).ilog2()) - 1, limits);
         (shapes[OUTER].strip_length, shapes[OUTER].is_direct) =
             (cells.len() as u32, (cells.direct_mask > 0).into());
 
@@ -124,7 +124,7 @@ impl Pass {
             cells,
             shapes,
             scripts,
-            most_items,
+            items,
         }
     }
 
@@ -136,25 +136,31 @@ impl Pass {
     }
 }
 
-/// Divides local memory between the strip and the items' stacks. Returns the cells and the most items.
+/// Divides local memory between the strip and the items' stacks. Returns the cells and the items.
+///
+/// A work-group gets more items than the device was tuned to, if that is what it takes to keep a
+/// multiprocessor busy. Direct places save a quarter of the instructions, but not at the price of that.
 fn fit(shapes: &[Shape; 2], sets: &[u32], direct_mask: u32, limits: &Limits) -> (Cells, usize) {
     let free = limits.local_bytes - STATIC_LOCAL_BYTES;
-    let items_in = |bytes: usize| {
-        let fits = |&items: &usize| shapes.iter().all(|it| it.local_bytes(items) <= bytes);
-        (1..=limits.items).filter(|items| items.is_power_of_two() || items % 32 == 0).rfind(fits)
+    let bytes = |items: usize, cells: usize| {
+        let with_cells = Shape { cells: cells as u32, ..shapes[OUTER] };
+        with_cells.local_bytes(items).max(shapes[INNER].local_bytes(items))
+    };
+    let sizes =
+        || (1..=limits.most_items).filter(|items| items.is_power_of_two() || items % 32 == 0);
+    let busy = |cells: usize| {
+        let mut fitting =
+            sizes().filter(|&items| items >= limits.items && bytes(items, cells) <= free);
+        fitting.find(|&items| tuning::warps(items, bytes(items, cells)) >= tuning::ENOUGH_WARPS)
     };
     let direct_cells = direct_mask as usize + 1;
-    // Direct places save a quarter of the instructions, but not at the price of most items.
-    match items_in(free.saturating_sub(direct_cells * size_of::<u32>())) {
-        Some(items) if items >= limits.items.min(64) && direct_cells <= limits.window_cells => {
-            (Cells::direct(direct_mask), items)
-        }
-        _ => {
-            let items = items_in(free / 2).unwrap_or(1);
-            let room = free.saturating_sub(shapes[OUTER].local_bytes(items)) / size_of::<u32>();
-            (Cells::looked_up(sets, room.min(limits.window_cells).max(SPARE_CELLS)), items)
-        }
+    if let Some(items) = busy(direct_cells).filter(|_| direct_cells <= limits.window_cells) {
+        return (Cells::direct(direct_mask), items);
     }
+    let in_half = || sizes().rfind(|&items| bytes(items, 0) <= free / 2).unwrap_or(1);
+    let items = busy(Cells::looked_up(sets, usize::MAX).len()).unwrap_or_else(in_half);
+    let room = free.saturating_sub(shapes[OUTER].local_bytes(items)) / size_of::<u32>();
+    (Cells::looked_up(sets, room.min(limits.window_cells).max(SPARE_CELLS)), items)
 }
 
 /// What the kernels declare themselves, and some for the driver.

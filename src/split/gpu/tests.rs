@@ -1,19 +1,23 @@
-//! The first OpenCL device against the CPU. Without one, each test says that it was skipped.
+//! The first OpenCL device against the CPU. Without one, each test says that it was skipped,
+//! or fails if `QUEENCOUNT_NEEDS_DEVICE` is set.
 
 use super::launch::{MAX_TURNS, SOURCE};
 use super::tuning::Limits;
 use super::upload::{self, Upload};
-use super::{Gpus, devices};
+use super::{Gpus, survey};
 use crate::board::Residue;
 use crate::plan::Plan;
-use crate::split::{Cpu, Necklaces, RowSets, Split, Terms};
+use crate::split::{Cpu, Necklaces, RowSets, Split, Stars, Terms};
 use crate::work::{Work, lock};
 use crate::{Control, Error, Kernel, Rules, Square};
 use std::io::Write;
+use std::sync::{Arc, atomic::AtomicU64};
+use std::time::Duration;
 
 fn open(source: &str) -> Option<Result<Gpus, Error>> {
-    let first = Vec::from_iter(devices().unwrap().into_iter().take(1));
+    let first = Vec::from_iter(survey().unwrap().infos().into_iter().take(1));
     if first.is_empty() {
+        assert!(std::env::var_os("QUEENCOUNT_NEEDS_DEVICE").is_none(), "there is no OpenCL device");
         // This writes past the harness, which would hide what a passing test prints.
         let test = std::thread::current().name().unwrap_or_default().to_owned();
         writeln!(std::io::stderr(), "skipped, since there is no OpenCL device: {test}").unwrap();
@@ -29,7 +33,7 @@ fn changed(old: &str, new: &str) -> Option<Result<Gpus, Error>> {
 }
 
 fn sum(gpus: &Gpus, terms: &Terms) -> Result<u128, Error> {
-    gpus.sum(terms, &Cpu::new(Kernel::Auto), Work::aside(&Control::new()))
+    gpus.sum(terms, &Cpu::new(Kernel::Auto), &AtomicU64::new(0), Work::aside(&Control::new()))
 }
 
 /// Whether every upload fits the device, so that the CPU takes none.
@@ -37,7 +41,7 @@ fn fits(gpus: &Gpus, terms: &Terms) -> bool {
     let tables = terms.tables(terms.heavy());
     let fits = |(places, tables): (_, Vec<_>)| {
         let upload = Upload::new(&terms.within(places), &tables, &gpus.limits);
-        gpus.run(&upload, &Control::new()).unwrap().1.is_some()
+        gpus.run(&Arc::new(upload), &Control::new()).unwrap().1.is_some()
     };
     tables.iter().all(Vec::is_empty)
         || upload::cut(terms, &tables, &gpus.limits).into_iter().all(fits)
@@ -67,6 +71,9 @@ fn each_chunk_has_its_value_on_the_cpu() {
         );
         for has_thin in [false, true].into_iter().filter(|_| empty.size >= 2) {
             assert_chunks_same(&gpus, &Necklaces::cut(&empty, has_thin));
+        }
+        if Stars::suits(&empty, true) {
+            assert_chunks_same(&gpus, &Stars::new(&empty, true));
         }
     }
 }
@@ -138,7 +145,36 @@ fn an_upload_that_overflows_any_counter_is_left_to_the_cpu() {
         let terms = terms.within([0..sets, 0..126]);
         assert_eq!(fits(&gpus, &terms), sets == 110, "{sets}");
         assert!(assert_same(&gpus, &terms) > 0);
+        let (cpu, recounts) = (Cpu::new(Kernel::Auto), AtomicU64::new(0));
+        gpus.sum(&terms, &cpu, &recounts, Work::aside(&Control::new())).unwrap();
+        assert_eq!(recounts.into_inner() > 0, sets > 110);
     }
+}
+
+#[test]
+fn a_launch_that_ends_early_is_an_error_though_it_reports_success() {
+    let start = "    Strip strip = find_strip(shape, room, &next_task);";
+    let Some(opened) = changed(start, &format!("if (get_group_id(0) == 1) return;{start}")) else {
+        return;
+    };
+    assert!(opened.err().unwrap().to_string().contains("work-groups finished"));
+}
+
+#[test]
+fn a_device_that_does_not_answer_in_time_stops_every_thread() {
+    let Some(mut gpus) = open(SOURCE).map(Result::unwrap) else { return };
+    gpus.patience = Duration::ZERO;
+    let plan = RowSets::new(&Residue::empty(8), false);
+    let terms =
+        (0..plan.chunks()).map(|chunk| plan.terms(chunk)).find(|it| it.surplus() == 0).unwrap();
+    // There are more threads than slots, and no slot comes back.
+    std::thread::scope(|scope| {
+        for _ in 0..5 {
+            scope.spawn(|| {
+                assert!(sum(&gpus, &terms).unwrap_err().to_string().contains("has not answered"))
+            });
+        }
+    });
 }
 
 #[test]
@@ -171,6 +207,30 @@ fn a_failed_build_or_allocation_is_an_error() {
     assert!(refused.unwrap().to_string().contains("cannot allocate"));
 }
 
+fn some_uploads(plan: &dyn Split, limits: &Limits) -> Vec<Upload> {
+    let mut uploads = Vec::new();
+    for terms in (1..6).map(|part| plan.terms(part * plan.chunks() / 7)) {
+        let tables = terms.tables(terms.heavy());
+        if tables.iter().any(|it| !it.is_empty()) {
+            let (places, tables) = upload::cut(&terms, &tables, limits).swap_remove(0);
+            uploads.push(Upload::new(&terms.within(places), &tables, limits));
+        }
+    }
+    uploads
+}
+
+#[test]
+fn the_passes_of_n_28_and_29_keep_enough_warps_whatever_size_was_tuned() {
+    for (size, items) in [(28, 32), (29, 128)] {
+        let limits = Limits { items, ..super::work_counters::H100 };
+        for upload in some_uploads(&Stars::new(&Residue::empty(size), true), &limits) {
+            for pass in upload.light.iter().chain(upload.heavy.iter().map(|it| &it.pass)) {
+                assert!(super::work_counters::resident_warps(pass) >= 24, "n = {size}");
+            }
+        }
+    }
+}
+
 /// A device of 2 GB gives each buffer 384 MB.
 #[test]
 fn the_uploads_of_n_28_fit_a_small_device() {
@@ -181,23 +241,17 @@ fn the_uploads_of_n_28_fit_a_small_device() {
         local_bytes,
         window_cells: usize::MAX,
         items: 256,
+        most_items: 256,
         upload_nodes,
         item_nodes: 65536.0,
     };
-    let plan = Necklaces::new(&Residue::empty(28), true);
-    for terms in (0..plan.chunks()).step_by(plan.chunks() / 9).map(|chunk| plan.terms(chunk)) {
-        let tables = terms.tables(terms.heavy());
-        let uploads = if tables.iter().all(Vec::is_empty) {
-            Vec::new()
-        } else {
-            upload::cut(&terms, &tables, &limits)
-        };
-        for (places, tables) in uploads.into_iter().take(2) {
-            let upload = Upload::new(&terms.within(places), &tables, &limits);
+    let empty = Residue::empty(28);
+    for plan in [&Necklaces::new(&empty, true) as &dyn Split, &Stars::new(&empty, true)] {
+        for upload in some_uploads(plan, &limits) {
             assert!(4 * upload.light_cells <= MOST);
             for pass in upload.light.iter().chain(upload.heavy.iter().map(|it| &it.pass)) {
                 let cells = pass.cells.windows.iter().map(|it| it.cells.len()).max().unwrap();
-                assert!(4 * cells + pass.shapes[1].local_bytes(pass.most_items) + 4 <= local_bytes);
+                assert!(4 * cells + pass.shapes[1].local_bytes(pass.items) + 4 <= local_bytes);
                 assert!(8.0 * 4.0 * pass.keys <= MOST as f64);
             }
         }
@@ -210,7 +264,8 @@ fn pieces_at_record_sizes_have_their_values_on_the_cpu() {
     let Some(gpus) = open(SOURCE).map(Result::unwrap) else { return };
     let mut random = crate::Random::new(1);
     for empty in (23..=32).map(Residue::empty) {
-        let plans: [&dyn Split; 2] = [&Necklaces::new(&empty, true), &RowSets::new(&empty, true)];
+        let plans: [&dyn Split; 3] =
+            [&Stars::new(&empty, true), &Necklaces::new(&empty, true), &RowSets::new(&empty, true)];
         let draws = if empty.size <= 28 { 4 } else { 1 };
         let mut piece = |plan: &dyn Split| {
             let terms = plan.terms(plan.chunks() / 8 + random.below(plan.chunks() * 5 / 8));

@@ -18,11 +18,23 @@ pub struct Limits {
     pub bytes: usize,
     pub local_bytes: usize,
     pub window_cells: usize,
-    /// The items of a work-group.
+    /// The items of a work-group that were quickest on a small board, and the most that it may have.
     pub items: usize,
+    pub most_items: usize,
     /// The nodes in an upload, and for one item.
     pub upload_nodes: f64,
     pub item_nodes: f64,
+}
+
+/// Each turn of the search waits for local memory, so a multiprocessor needs others to go on with.
+pub const ENOUGH_WARPS: usize = 24;
+
+/// The warps, of 32 items, that such work-groups keep on one multiprocessor of an H100. That has room for
+/// 64 of them in 32 groups, and 228 kB of local memory, of which each group takes 1 kB more than it asks.
+pub fn warps(items: usize, local_bytes: usize) -> usize {
+    let (each, groups) =
+        (items.div_ceil(32), (228 << 10) / (local_bytes + 1024).next_multiple_of(128));
+    groups.min(32).min(64 / each) * each
 }
 
 /// A table's keys on one inner column set, and the nodes that its search visits for all of those.

@@ -3,7 +3,9 @@
 use super::options::{Constraints, stored_file};
 use super::progress::Watch;
 use super::question::Question;
-use super::report::{Asked, Format, Printer, count_fields, device_fields, runs_on};
+use super::report::{
+    Asked, Format, Printer, count_fields, counted_device_fields, recounts, runs_on,
+};
 use super::signals::Signals;
 use super::{note, print, warn};
 use crate::oeis::published;
@@ -124,7 +126,7 @@ impl Args {
         if self.ledger.is_some() || !self.done.is_empty() {
             fields.extend(record! { "resumed": resumed });
         }
-        fields.extend(device_fields(job));
+        fields.extend(counted_device_fields(job));
         printer.print(&fields)?;
         if self.time {
             let rate = match resumed {
@@ -132,13 +134,14 @@ impl Args {
                 true => "resumed".into(),
             };
             note(format_args!(
-                "n = {}: {} wall, {} CPU, {rate} ({}, {}, {})",
+                "n = {}: {} wall, {} CPU, {rate} ({}, {}, {}){}",
                 board.size(),
                 units::time(wall),
                 units::time(cpu),
                 count.engine(),
                 runs_on(job),
                 units::counted(threads, "thread"),
+                recounts(job),
             ));
         }
         Ok(())
@@ -195,14 +198,20 @@ impl Args {
         let seconds = stopwatch.0.elapsed().as_secs_f64();
         if self.time {
             let cpu = units::time(stopwatch.1.elapsed().as_secs_f64());
-            note(format_args!("shard {shard}: {} wall, {cpu} CPU", units::time(seconds)));
+            note(format_args!(
+                "shard {shard}: {} wall, {cpu} CPU{}",
+                units::time(seconds),
+                recounts(run.job())
+            ));
         }
         if self.format == Format::Text {
             return print(format!("shard {shard} is done; `queencount merge` gives the total\n"));
         }
-        printer.print(&record! {
+        let mut fields = record! {
             "n": board.size(), "shard": shard.to_string(), "chunks": all, "seconds": seconds,
             "resumed": resumed,
-        })
+        };
+        fields.extend(counted_device_fields(run.job()));
+        printer.print(&fields)
     }
 }

@@ -21,20 +21,32 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let all = queencount::devices()?;
-        if all.is_empty() {
-            "gpu".parse::<Device>()?.list().err().inspect(|why| note(format_args!("note: {why}")));
+        let gpu: Device = "gpu".parse()?;
+        match gpu.list() {
+            Err(why) if all.is_empty() => note(format_args!("note: {why}")),
+            _ => note_left_out(&gpu),
         }
-        let line = |DeviceInfo { number, name, driver, memory_bytes, is_gpu, .. }| match self.format
-        {
-            TextOrJson::Json => json_line(&record! {
-                "number": number, "name": name, "gpu": is_gpu, "memory_bytes": memory_bytes, "driver": driver,
-            }),
-            TextOrJson::Text => {
-                let (kind, memory) =
-                    (if is_gpu { "GPU" } else { "not a GPU" }, units::megabytes(memory_bytes));
-                printable(&format!("{number}  {name} ({kind}, {memory}, driver {driver})")) + "\n"
+        let line = |DeviceInfo { number, name, platform, driver, memory_bytes, is_gpu, .. }| {
+            match self.format {
+                TextOrJson::Json => json_line(&record! {
+                    "number": number, "name": name, "gpu": is_gpu, "memory_bytes": memory_bytes, "driver": driver,
+                    "platform": platform,
+                }),
+                TextOrJson::Text => {
+                    let (kind, memory) =
+                        (if is_gpu { "GPU" } else { "not a GPU" }, units::megabytes(memory_bytes));
+                    printable(&format!(
+                        "{number}  {name} ({kind}, {memory}, driver {driver}) on {platform}"
+                    )) + "\n"
+                }
             }
         };
         print(String::from_iter(all.into_iter().map(line)))
+    }
+}
+
+pub fn note_left_out(device: &Device) {
+    for reason in device.left_out() {
+        note(format_args!("note: left out of --device gpu: {}", printable(&reason)));
     }
 }

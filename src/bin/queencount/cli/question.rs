@@ -62,6 +62,7 @@ impl Question {
         for board in boards.iter().rev().take(doubtful).filter(|_| is_needed) {
             Job::new(&self.counter(board)?, board)?;
         }
+        super::devices::note_left_out(&self.on.device);
         Ok(boards)
     }
 

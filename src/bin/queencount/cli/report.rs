@@ -4,6 +4,7 @@ use super::print;
 use crate::oeis::{Sequence, published};
 use crate::render::records::{Record, csv_lines, json_line, record};
 use crate::render::table::printable;
+use crate::render::units;
 use anyhow::{Result, ensure};
 use queencount::{Board, Count, Job, Rules, Turn};
 
@@ -112,6 +113,25 @@ pub fn count_fields(board: &Board, count: &Count, asked: Asked) -> Record {
 pub fn device_fields(job: &Job) -> Record {
     let names = queencount::DeviceInfo::names(job.devices());
     names.map_or(Record::new(), |(device, driver)| record! { "device": device, "driver": driver })
+}
+
+/// Those, and what the CPU has counted in their place.
+pub fn counted_device_fields(job: &Job) -> Record {
+    let mut fields = device_fields(job);
+    if !fields.is_empty() {
+        fields.extend(record! { "recounted_on_cpu": job.recounted_on_cpu() });
+    }
+    fields
+}
+
+/// The same for the end of a line of `--time`.
+pub fn recounts(job: &Job) -> String {
+    let uploads = units::counted(job.recounted_on_cpu() as usize, "upload");
+    if job.devices().is_empty() {
+        String::new()
+    } else {
+        format!("; {uploads} recounted on the CPU")
+    }
 }
 
 /// Its devices, or else its kernel.

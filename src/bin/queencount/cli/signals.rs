@@ -2,7 +2,7 @@
 
 use crate::INTERRUPTED;
 use signal_hook::consts::SIGTERM;
-use signal_hook::flag;
+use signal_hook::{flag, low_level};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
@@ -21,15 +21,15 @@ impl Signals {
         let signals = Self { exits: exits.clone(), seen: seen.clone() };
         // This refuses if the parent had SIGINT ignored, as a shell does for a job in the background.
         let _ = ctrlc::try_set_handler(move || {
-            if exits.load(SeqCst) {
-                std::process::exit(INTERRUPTED.into());
+            // A second one waits for nothing, not even for a driver's own work at the exit.
+            if exits.load(SeqCst) || seen.swap(true, SeqCst) {
+                low_level::exit(INTERRUPTED.into());
             }
-            seen.store(true, SeqCst);
         });
         Ok(signals)
     }
 
-    /// From now on a signal only sets this flag.
+    /// From now on a signal only sets this flag, until Ctrl-C comes again.
     pub fn defer(self) -> Arc<AtomicBool> {
         self.exits.store(false, SeqCst);
         self.seen
