@@ -121,7 +121,8 @@ impl Solutions {
         let columns = |partial: &Partial| partial.residue.queens_left();
         let ([wasted, due], start) = (self.wasted, Instant::now());
         let budget = PATIENCE * wasted;
-        if wasted > due {
+        // An empty board is as tight on its left as anywhere.
+        if wasted > due && !self.root.residue.is_empty_board() {
             let most = budget.as_nanos() as f64;
             let fits = |it: &&Partial| {
                 (self.whole_columns..self.most_columns).contains(&(columns(it) - 1))
@@ -138,14 +139,15 @@ impl Solutions {
         let whole = path.iter().find(|it| columns(it) <= self.whole_columns).unwrap_or(next);
         // A guess may be far too low.
         let found = all_solutions(whole, start + 8 * budget, control);
-        self.wasted[0] += start.elapsed();
         let Some(mut found) = control.unless_cancelled(found)? else {
-            self.whole_columns = columns(whole) - 1;
+            // The next try waits for more dead ends. Paid for by this one, it would be ever longer.
+            self.whole_columns = 0;
             if start.elapsed() < 8 * budget {
-                self.most_columns = self.whole_columns;
+                self.most_columns = columns(whole) - 1;
             }
             return Ok(false);
         };
+        self.wasted[0] += start.elapsed();
         let placed = next.residue.columns.trailing_zeros() as usize;
         found.retain(|rows| rows[..placed] >= next.rows[..placed]);
         found.par_sort_unstable();
