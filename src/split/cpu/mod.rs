@@ -29,8 +29,12 @@ pub use tiles::Report;
 /// The bytes that one thread may need.
 pub mod memory {
     pub use super::half_turn::memory_per_thread as for_half_turn;
-    pub use super::stars::memory_per_thread as for_stars;
     pub use super::tiles::memory::per_thread as for_tiles;
+
+    /// Only at n = 32 has a cell been seen to saturate, which brings in the join by tiles too.
+    pub fn for_stars(size: usize) -> u64 {
+        super::stars::memory_per_thread(size) + if size < 32 { 0 } else { for_tiles(size) }
+    }
 }
 
 use super::checkerboard::Color;

@@ -3,10 +3,11 @@
 use crate::{Control, Error};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// A launch takes a fraction of a second, and a cold build of the kernels some seconds.
 pub const PATIENCE: Duration = Duration::from_secs(120);
+const TICK: Duration = Duration::from_millis(20);
 
 /// What that thread shares with the one that waits for it.
 #[derive(Default)]
@@ -32,20 +33,20 @@ pub fn await_driver<T: Send + 'static>(
     let (pulse, (sender, receiver)) = (Arc::new(Pulse::default()), mpsc::channel());
     let own = pulse.clone();
     let thread = std::thread::Builder::new().spawn(move || _ = sender.send(work(&own)));
-    let thread = thread
-        .map_err(|error| Error::Device { message: format!("cannot start a thread: {error}") })?;
-    let mut last_beat = Instant::now();
-    while last_beat.elapsed() < patience {
-        match receiver.recv_timeout(Duration::from_millis(20)) {
+    thread.map_err(|error| Error::Device { message: format!("cannot start a thread: {error}") })?;
+    // Ticks are counted, since the clock would go on while the process is suspended.
+    let mut waited = Duration::ZERO;
+    while waited < patience {
+        match receiver.recv_timeout(TICK) {
             Ok(outcome) => return Ok(outcome),
-            Err(mpsc::RecvTimeoutError::Timeout) => {}
-            Err(_) => std::panic::resume_unwind(thread.join().expect_err("it sent nothing")),
+            Err(mpsc::RecvTimeoutError::Timeout) => waited += TICK,
+            Err(_) => return Err(Error::Device { message: "its thread has panicked".into() }),
         }
         if control.is_cancelled() {
             pulse.control.cancel();
         }
         if pulse.has_moved.swap(false, Relaxed) {
-            last_beat = Instant::now();
+            waited = Duration::ZERO;
         }
     }
     pulse.control.cancel();
@@ -60,7 +61,7 @@ pub fn await_driver<T: Send + 'static>(
 fn a_driver_is_awaited_while_it_beats_and_left_when_it_hangs() {
     let (patience, control) = (Duration::from_secs(1), Control::new());
     let slow = move |pulse: &Pulse| {
-        let start = Instant::now();
+        let start = std::time::Instant::now();
         while start.elapsed() < 2 * patience {
             pulse.beat();
             std::thread::sleep(Duration::from_millis(1));

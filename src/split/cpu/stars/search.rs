@@ -15,7 +15,7 @@ use super::places::queen;
 use super::rows::Search;
 use super::sweep::Sweeper;
 use crate::simd::{Simd, hot_loop};
-use crate::split::cpu::keys::{OFFSETS, make_room};
+use crate::split::cpu::keys::make_room;
 
 /// The states of each of a level's sets, end to end.
 #[derive(Default)]
@@ -120,7 +120,8 @@ impl<S: Simd> Searcher<S> {
                                 .grow(simd, edges, queens, states, size)
                                 .next_multiple_of(S::LANES / 2);
                         }
-                        starts.push(u32::try_from(size).expect(OFFSETS));
+                        starts
+                            .push(u32::try_from(size).expect("memory ends long before 2³² states"));
                     }
                 });
                 std::mem::swap(from, to);
