@@ -1,14 +1,14 @@
 """maturin's build backend, with the program added to the wheel.
 
-maturin builds either a module or a program. But it installs whatever lies in the folder of scripts
-that is named after the module. QUEENCOUNT_PROGRAM may name a program that is already built.
+maturin builds either a module or a program. So its wheel is made in a temporary folder, and copied
+with the program among its scripts. QUEENCOUNT_PROGRAM may name a program that is already built.
 """
 
 import json
 import os
 import re
-import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from maturin import (
     get_requires_for_build_wheel,
     prepare_metadata_for_build_wheel,
 )
+from wheel.wheelfile import WheelFile  # type: ignore[import-untyped,unused-ignore]
 
 __all__ = [
     "build_editable",
@@ -32,8 +33,6 @@ __all__ = [
     "prepare_metadata_for_build_wheel",
 ]
 
-DATA = Path("queencount._native.data")
-DOCS = DATA / "data/share/doc/queencount"
 LICENSE = r"(?i)licen[cs]e|copying|copyright|notice"
 
 os.environ["MATURIN_NO_MISSING_BUILD_BACKEND_WARNING"] = "1"
@@ -66,11 +65,17 @@ def build_wheel(
     metadata_directory: str | None = None,
 ) -> str:
     program = os.environ.get("QUEENCOUNT_PROGRAM") or build_program()
-    (DATA / "scripts").mkdir(parents=True, exist_ok=True)
-    try:
-        DOCS.mkdir(parents=True, exist_ok=True)
-        (DOCS / "THIRD-PARTY.txt").write_text(licenses(), "utf-8")
-        shutil.copy(program, DATA / "scripts")
-        return str(maturin.build_wheel(wheel_directory, config_settings, metadata_directory))
-    finally:
-        shutil.rmtree(DATA)
+    with tempfile.TemporaryDirectory() as folder:
+        # maturin's own folders are the same for every build in a checkout.
+        os.environ.setdefault("CARGO_TARGET_DIR", folder)
+        options = [*maturin.get_maturin_pep517_args(config_settings), "--out", f"{folder}/out"]
+        name = str(maturin.build_wheel(folder, {"build-args": options}, metadata_directory))
+        with WheelFile(Path(folder, name)) as module:
+            with WheelFile(Path(wheel_directory, name), "w") as whole:
+                data = whole.dist_info_path.removesuffix("dist-info") + "data"
+                whole.write(program, f"{data}/scripts/{Path(program).name}")
+                whole.writestr(f"{data}/data/share/doc/queencount/THIRD-PARTY.txt", licenses())
+                for file in module.infolist():
+                    if file.filename != module.record_path:
+                        whole.writestr(file, module.read(file))
+    return name

@@ -11,12 +11,14 @@ from ._native import (
     approx,
     check,
     devices,
+    grid,
     is_solution,
     sample,
     solutions,
     solve,
     squares,
 )
+from ._program import estimate, oeis, trace
 
 __version__: str = VERSION
 __all__ = [
@@ -25,9 +27,13 @@ __all__ = [
     "check",
     "count",
     "devices",
+    "estimate",
+    "grid",
     "is_solution",
+    "oeis",
     "sample",
     "solutions",
     "solve",
     "squares",
+    "trace",
 ]

@@ -7,28 +7,35 @@ import queue
 import random
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack, closing
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ._native import Job, Run
+from ._native import Job, Run, report
 
-Progress = Callable[[float], object]
+if TYPE_CHECKING:
+    from ._native import Board, Device, Progress, Squares
+
+# How often a chunk is submitted again after Dask has given it up, because its workers kept dying.
+RESUBMISSIONS = 5
 
 
 def count(
-    board: int | str,
+    board: "Board",
     *,
-    place: Sequence[str] = (),
-    block: Sequence[str] = (),
+    place: "Squares" = (),
+    block: "Squares" = (),
     rules: str = "queens",
     distinct: bool = False,
     fixed_by: str | None = None,
+    engine: str = "auto",
     scheme: str | None = None,
-    device: str = "cpu",
+    kernel: str = "auto",
+    symmetry: bool = True,
+    device: "Device" = "cpu",
     threads: int | None = None,
-    progress: Progress | None = None,
+    progress: "Progress | None" = None,
     ledger: str | os.PathLike[str] | None = None,
     executor: Executor | None = None,
     worker_threads: int | None = 1,
@@ -36,10 +43,13 @@ def count(
 ) -> int:
     """The number of solutions.
 
-    The board is n by n, or a grid of . Q and x with the top row first. `place` and `block` name
-    squares, such as "b4". With `distinct`, turned and mirrored solutions count as one. `fixed_by`
-    is "half-turn" or "quarter-turn". `device` is "cpu", "gpu", or numbers such as "0,1".
-    `progress` is called now and then with the share that is done.
+    The board is n by n, or a grid of . Q and x with the top row first: one string, a list of rows
+    or an array. `place` and `block` name squares, such as "b4" or ["b4", "d5"]. With `distinct`,
+    turned and mirrored solutions count as one. `fixed_by` is "half-turn" or "quarter-turn".
+    `progress` is a tqdm bar, or a function that is called now and then with the share that is done.
+
+    These change only the speed: `engine` ("split" or "backtrack"), `scheme`, `kernel` (such as
+    "portable" or "avx2"), `symmetry`, `threads`, and `device` ("cpu", "gpu", or numbers such as 0).
 
     A `ledger` records each finished chunk, and the same call resumes from it. An `executor` is
     given the chunks, at most `in_flight` at a time. Its workers count each on `device`, with
@@ -48,9 +58,11 @@ def count(
     if in_flight < 1:
         raise ValueError("give in_flight from 1 up")
     options: dict[str, Any] = {"place": place, "block": block, "rules": rules}
-    options |= {"distinct": distinct, "fixed_by": fixed_by, "scheme": scheme}
-    # The driver of an executor needs no device of its own.
-    job = Job(board, **options, device=device if executor is None else "cpu")
+    options |= {"distinct": distinct, "fixed_by": fixed_by, "symmetry": symmetry}
+    options |= {"engine": engine, "scheme": scheme}
+    # The driver of an executor needs no such kernel or device of its own.
+    machine: dict[str, Any] = {"kernel": kernel, "device": device}
+    job = Job(board, **options, **(machine if executor is None else {}))
     if ledger is None and executor is None:
         return job._count(threads, progress)
     with ExitStack() as stack:
@@ -59,43 +71,53 @@ def count(
         run = stack.enter_context(closing(Run(ledger, job)))
         chunks, missing = run.chunks(), run.missing()
 
-        def report(share: float) -> None:
-            if progress:
-                progress(1 - (1 - share) * len(missing) / max(chunks, 1))
+        def tell(share: float) -> None:
+            report(progress, 1 - (1 - share) * len(missing) / max(chunks, 1))
 
         if executor is None:
-            run.complete(threads, report)
+            run.complete(threads, tell)
         else:
-            options |= {"place": list(place), "block": list(block), "scheme": run.scheme()}
-            plain_board = board if isinstance(board, str) else int(board)
-            order = json.dumps(options | {"board": plain_board, "device": device})
-            task = functools.partial(_count_chunk, order, worker_threads)
-            _spread(run, missing, lambda chunk: executor.submit(task, chunk), in_flight, report)
-            report(1)
+            (marked,), keywords = job.__getnewargs_ex__()
+            keywords |= machine | {"board": marked, "scheme": run.scheme()}
+            task = functools.partial(
+                _count_chunk, json.dumps(keywords, default=int), worker_threads
+            )
+            _spread(run, missing, functools.partial(executor.submit, task), in_flight, tell)
+            tell(1)
         return run.count()
 
 
 def _spread(
     run: Run,
     chunks: list[int],
-    submit: Callable[[int], Future[str]],
+    submit: Callable[[int, int], Future[str]],
     in_flight: int,
-    report: Progress,
+    tell: Callable[[float], None],
 ) -> None:
     """Records each chunk as it returns. An error cancels those that have not started."""
     # In a random order, the share done says how much time is left.
-    waiting = random.Random(0).sample(chunks, len(chunks))
+    waiting = [(chunk, 0) for chunk in random.Random(0).sample(chunks, len(chunks))]
     returned: queue.SimpleQueue[Future[str]] = queue.SimpleQueue()
-    flying: set[Future[str]] = set()
+    flying: dict[Future[str], tuple[int, int]] = {}
     try:
         while waiting or flying:
             if waiting and len(flying) < in_flight and returned.empty():
-                flying.add(future := submit(waiting.pop()))
+                chunk, attempt = waiting.pop()
+                flying[future := submit(chunk, attempt)] = chunk, attempt
                 future.add_done_callback(returned.put)
                 continue
-            flying.remove(future := returned.get())
-            run.record(future.result())
-            report(1 - (len(waiting) + len(flying)) / len(chunks))
+            chunk, attempt = flying.pop(future := returned.get())
+            # By its name, so that Dask need not be installed.
+            if type(error := future.exception()).__name__ != "KilledWorker":
+                run.record(future.result())
+            elif attempt < RESUBMISSIONS:
+                waiting.append((chunk, attempt + 1))
+            else:
+                raise RuntimeError(
+                    f"workers kept dying under chunk {chunk}, which was submitted {attempt + 1} "
+                    "times: check their memory, and resume from a ledger"
+                ) from error
+            tell(1 - (len(waiting) + len(flying)) / len(chunks))
     finally:
         for future in flying:
             if not future.cancel() and future.done() and future.exception() is None:
@@ -110,8 +132,8 @@ def _job(order: str) -> Job:
     return Job(**json.loads(order))
 
 
-def _count_chunk(order: str, threads: int | None, chunk: int) -> str:
-    """Runs on a worker, which builds the job once."""
+def _count_chunk(order: str, threads: int | None, chunk: int, _attempt: int) -> str:
+    """Runs on a worker, which builds the job once. To Dask, each attempt must be a new call."""
     with _building:
         job = _job(order)
     try:

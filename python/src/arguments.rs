@@ -1,11 +1,12 @@
 //! Python's arguments as the library's types, and its errors as Python's.
 
 use pyo3::exceptions::{
-    PyMemoryError, PyOSError, PyOverflowError, PyRuntimeError, PyRuntimeWarning, PyValueError,
+    PyMemoryError, PyOSError, PyOverflowError, PyRuntimeError, PyRuntimeWarning, PyTypeError,
+    PyValueError,
 };
 use pyo3::prelude::*;
-use pyo3::types::PyString;
-use queencount::{Board, Counter, Device, Error, Job, memory};
+use pyo3::types::{PyIterator, PyString};
+use queencount::{Board, Counter, Device, Error, Job, Rules, memory};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -62,17 +63,86 @@ impl<'a, 'py, T: FromPyObject<'a, 'py>> FromPyObject<'a, 'py> for Whole<T> {
     }
 }
 
-/// Takes a size or a grid.
+/// The names of squares: one, several with commas between, or a list.
+#[derive(Default)]
+pub struct Squares(pub Vec<String>);
+
+impl<'a, 'py> FromPyObject<'a, 'py> for Squares {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'a, 'py, PyAny>) -> PyResult<Self> {
+        let Ok(names) = object.extract::<String>() else {
+            return object
+                .try_iter()?
+                .map(|name| name?.extract())
+                .collect::<PyResult<_>>()
+                .map(Self);
+        };
+        Ok(Self(
+            names.split([',', ' ']).filter(|name| !name.is_empty()).map(String::from).collect(),
+        ))
+    }
+}
+
+/// A device's name, its number, or a list of numbers, as a name.
+pub struct DeviceName(pub String);
+
+impl<'a, 'py> FromPyObject<'a, 'py> for DeviceName {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'a, 'py, PyAny>) -> PyResult<Self> {
+        if let Ok(name) = object.extract() {
+            return Ok(Self(name));
+        }
+        let numbers = object
+            .extract::<Vec<Whole<usize>>>()
+            .or_else(|_| object.extract().map(|it| vec![it]))?;
+        Ok(Self(Vec::from_iter(numbers.iter().map(|number| number.0.to_string())).join(",")))
+    }
+}
+
+/// A row of a board, or one square of it. A square is a mark, or 1 for a queen and 0 for none.
+fn marks(item: &Bound<PyAny>, is_row: bool) -> PyResult<String> {
+    match (item.extract::<String>(), item.try_iter(), item.extract::<f64>()) {
+        (Ok(text), ..) => Ok(text),
+        (_, Ok(squares), _) if is_row => {
+            squares.take(Board::MAX_SIZE + 1).map(|it| marks(&it?, false)).collect()
+        }
+        (.., Ok(0.0)) if !is_row => Ok(".".into()),
+        (.., Ok(1.0)) if !is_row => Ok("Q".into()),
+        _ => Err(PyTypeError::new_err(format!(
+            "{item} is no {}: give each row as a string of . Q and x, or as a list of those or of 0 and 1",
+            if is_row { "row" } else { "square" }
+        ))),
+    }
+}
+
+fn board_of_rows(rows: Bound<PyIterator>, rules: Rules) -> PyResult<Result<Board, Error>> {
+    let rows: Vec<String> =
+        rows.take(Board::MAX_SIZE + 1).map(|row| marks(&row?, true)).collect::<PyResult<_>>()?;
+    match Board::from_grid(&rows.join("\n"), rules) {
+        // A file may have a title or a blank line, but each of these is a row.
+        Ok(board) if board.size() != rows.len() => Err(PyValueError::new_err(format!(
+            "there are {} rows, and {} of them make a board: give just those",
+            rows.len(),
+            board.size()
+        ))),
+        other => Ok(other),
+    }
+}
+
+/// Takes a size, a grid, or its rows.
 pub fn board_of(
     board: &Bound<PyAny>,
-    place: &[String],
-    block: &[String],
+    Squares(place): &Squares,
+    Squares(block): &Squares,
     rules: &str,
 ) -> PyResult<Board> {
     let rules = rules.parse().map_err(refusal)?;
-    let board = match board.cast::<PyString>() {
-        Ok(grid) => Board::from_grid(grid.to_str()?, rules),
-        Err(_) => Board::with_rules(board.extract::<Whole<usize>>()?.0, rules),
+    let board = match (board.cast::<PyString>(), board.try_iter()) {
+        (Ok(grid), _) => Board::from_grid(grid.to_str()?, rules),
+        (_, Ok(rows)) => board_of_rows(rows, rules)?,
+        _ => Board::with_rules(board.extract::<Whole<usize>>()?.0, rules),
     };
     let marked = |mut board: Board| {
         place.iter().try_for_each(|square| board.place(square.parse()?))?;
@@ -83,14 +153,15 @@ pub fn board_of(
 }
 
 pub fn counter_of(
-    distinct: bool,
+    [engine, kernel]: [&str; 2],
     fixed_by: Option<&str>,
     scheme: Option<&str>,
     device: &str,
 ) -> PyResult<Counter> {
     let turn = fixed_by.map(str::parse).transpose().map_err(refusal)?;
     let scheme = scheme.map(str::parse).transpose().map_err(refusal)?;
-    let counter = Counter::new().distinct(distinct).device(device_of(device)?);
+    let (engine, kernel) = (engine.parse().map_err(refusal)?, kernel.parse().map_err(refusal)?);
+    let counter = Counter::new().engine(engine).kernel(kernel).device(device_of(device)?);
     Ok(scheme.into_iter().fold(turn.into_iter().fold(counter, Counter::fixed_by), Counter::scheme))
 }
 

@@ -1,7 +1,8 @@
 //! A count as chunks, for a scheduler of one's own.
 
-use crate::arguments::{Whole, board_of, claim_opencl, counter_of, refusal};
+use crate::arguments::{DeviceName, Squares, Whole, board_of, claim_opencl, counter_of, refusal};
 use crate::wait::wait_for;
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use queencount::ledger::Worker;
@@ -10,47 +11,55 @@ use queencount::{Board, Count, Counter};
 /// A count, cut into chunks that can run anywhere and in any order.
 ///
 /// It takes the arguments of `count`. It pickles with its scheme, and its chunks and subtotals are
-/// plain numbers and strings.
+/// just numbers and strings.
 #[pyclass(module = "queencount", frozen)]
 pub struct Job {
     worker: Worker,
     pub counter: Counter,
     pub marked: Board,
-    board: Py<PyAny>,
     keywords: Py<PyDict>,
 }
 
 #[pymethods]
 impl Job {
     #[new]
-    #[pyo3(signature = (board, *, place=vec![], block=vec![], rules="queens", distinct=false, fixed_by=None, scheme=None, device="cpu"))]
+    #[pyo3(signature = (board, *, place=Squares::default(), block=Squares::default(), rules="queens", distinct=false, fixed_by=None, engine="auto", scheme=None, kernel="auto", symmetry=true, device=DeviceName("cpu".into())))]
     fn new(
         board: Bound<PyAny>,
-        place: Vec<String>,
-        block: Vec<String>,
+        place: Squares,
+        block: Squares,
         rules: &str,
         distinct: bool,
         fixed_by: Option<&str>,
+        engine: &str,
         scheme: Option<&str>,
-        device: &str,
+        kernel: &str,
+        symmetry: bool,
+        device: DeviceName,
     ) -> PyResult<Self> {
         let py = board.py();
         let marked = board_of(&board, &place, &block, rules)?;
-        let counter = counter_of(distinct, fixed_by, scheme, device)?;
+        let counter = counter_of([engine, kernel], fixed_by, scheme, &device.0)?;
+        let counter = counter.distinct(distinct).symmetry(symmetry);
         let worker = py.detach(|| Worker::new(&counter, &marked)).map_err(refusal)?;
         let keywords = PyDict::new(py);
-        keywords.set_item("place", place)?;
-        keywords.set_item("block", block)?;
         keywords.set_item("rules", rules)?;
         keywords.set_item("distinct", distinct)?;
         keywords.set_item("fixed_by", fixed_by)?;
         keywords.set_item("scheme", worker.job().scheme().name())?;
-        keywords.set_item("device", device)?;
-        Ok(Self { worker, counter, marked, board: board.unbind(), keywords: keywords.unbind() })
+        keywords.set_item("kernel", kernel)?;
+        keywords.set_item("symmetry", symmetry)?;
+        keywords.set_item("device", device.0)?;
+        Ok(Self { worker, counter, marked, keywords: keywords.unbind() })
     }
 
-    fn __getnewargs_ex__(&self, py: Python) -> ((Py<PyAny>,), Py<PyDict>) {
-        ((self.board.clone_ref(py),), self.keywords.clone_ref(py))
+    /// Its board as a size or a grid, and keywords that JSON can hold.
+    fn __getnewargs_ex__(&self, py: Python) -> PyResult<((Py<PyAny>,), Py<PyDict>)> {
+        let board = match self.marked.is_empty() {
+            true => self.marked.size().into_py_any(py)?,
+            false => self.marked.to_string().into_py_any(py)?,
+        };
+        Ok(((board,), self.keywords.bind(py).copy()?.unbind()))
     }
 
     /// The name of the rule that numbers its chunks.
@@ -73,9 +82,10 @@ impl Job {
         chunk: Whole<usize>,
         threads: Option<Whole<usize>>,
     ) -> PyResult<(usize, String)> {
-        let subtotal = wait_for(py, threads, bytes_to_count(self.worker.job())?, None, |control| {
-            self.worker.job().count_chunk(chunk.0, control)
-        })?;
+        let subtotal =
+            wait_for(py, threads, bytes_to_count(self.worker.job())?, None, |control| {
+                self.worker.job().count_chunk(chunk.0, control)
+            })?;
         Ok((chunk.0, subtotal.to_string()))
     }
 
@@ -100,7 +110,8 @@ impl Job {
         progress: Option<&Bound<PyAny>>,
     ) -> PyResult<u128> {
         let job = py.detach(|| self.counter.whole_job(&self.marked)).map_err(refusal)?;
-        wait_for(py, threads, bytes_to_count(&job)?, progress, |control| job.count(control)).map(answer)
+        wait_for(py, threads, bytes_to_count(&job)?, progress, |control| job.count(control))
+            .map(answer)
     }
 
     /// Counts one chunk, and returns its line for a ledger.

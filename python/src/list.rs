@@ -19,6 +19,7 @@ pub struct Solutions {
     /// A forked child has no searching thread, and starts its own from the next solution.
     process: u32,
     board: Board,
+    distinct: bool,
     next: u128,
     threads: Option<Whole<usize>>,
 }
@@ -27,15 +28,18 @@ impl Solutions {
     pub fn start(
         py: Python,
         board: Board,
+        distinct: bool,
         first: u128,
         threads: Option<Whole<usize>>,
     ) -> PyResult<Self> {
         let (sender, found) = mpsc::sync_channel(AHEAD);
         let control = Arc::new(Control::new());
         let (own, kept) = (control.clone(), board.clone());
-        let bytes = if first > 0 { count_bytes(&board) } else { SEARCH_BYTES };
+        // No count tells where a distinct solution lies, so those are skipped one by one.
+        let (start, mut unwanted) = if distinct { (0, first) } else { (first, 0) };
+        let bytes = if start > 0 { count_bytes(&board) } else { SEARCH_BYTES };
         pool_of(py, threads, [bytes, 0])?.spawn(move || {
-            let mut list = solutions_from(&board, first, &own);
+            let mut list = solutions_from(&board, start, &own);
             // It ends with the list, or when the iterator is dropped.
             while let Some(next) = list
                 .as_mut()
@@ -43,6 +47,12 @@ impl Solutions {
                 .and_then(|list| list.next_with(&own))
                 .transpose()
             {
+                if distinct && next.as_ref().is_ok_and(|solution| !solution.is_canonical()) {
+                    continue;
+                } else if unwanted > 0 && next.is_ok() {
+                    unwanted -= 1;
+                    continue;
+                }
                 let is_last = next.is_err();
                 if sender.send(next).is_err() || is_last {
                     break;
@@ -54,6 +64,7 @@ impl Solutions {
             control,
             process: std::process::id(),
             board: kept,
+            distinct,
             next: first,
             threads,
         })
@@ -68,7 +79,7 @@ impl Solutions {
 
     fn __next__(&mut self, py: Python) -> PyResult<Option<Vec<u32>>> {
         if self.process != std::process::id() {
-            *self = Self::start(py, self.board.clone(), self.next, self.threads)?;
+            *self = Self::start(py, self.board.clone(), self.distinct, self.next, self.threads)?;
         }
         let found = self.found.get_mut().unwrap_or_else(PoisonError::into_inner);
         py.check_signals()?;

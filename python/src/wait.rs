@@ -25,6 +25,20 @@ pub fn receive<T: Send>(
     }
 }
 
+/// Tells a function the share that is done, or moves a bar such as tqdm's to that percentage.
+#[pyfunction]
+pub fn report(progress: Option<&Bound<PyAny>>, share: f64) -> PyResult<()> {
+    match progress {
+        Some(bar) if !bar.is_callable() && bar.hasattr("update")? => {
+            bar.setattr("total", 100)?;
+            let shown: i64 = bar.getattr("n")?.extract()?;
+            bar.call_method1("update", ((100.0 * share) as i64 - shown,)).map(drop)
+        }
+        Some(function) => function.call1((share,)).map(drop),
+        None => Ok(()),
+    }
+}
+
 /// Runs `work` on other threads. An exception, from a signal or from `progress`, cancels it.
 /// `bytes` are what each thread needs, and what they share.
 pub fn wait_for<T: Send>(
@@ -35,8 +49,7 @@ pub fn wait_for<T: Send>(
     work: impl FnOnce(&Control) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
     let (pool, control) = (pool_of(py, threads, bytes)?, &Control::new());
-    let report =
-        |share: f64| progress.map_or(Ok(()), |progress| progress.call1((share,)).map(drop));
+    let report = |share: f64| report(progress, share);
     let (sender, mut receiver) = mpsc::channel();
     let outcome = pool.in_place_scope(|scope| {
         // After a cancellation nobody needs the result.

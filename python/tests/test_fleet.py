@@ -8,9 +8,10 @@ import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack
 
+import dask
 import pytest
 from distributed import LocalCluster
-from queencount import count, devices, solutions
+from queencount import _count, count, devices, solutions
 
 
 def records(path):
@@ -47,10 +48,18 @@ def test_few_chunks_fly_and_a_failure_keeps_what_returned(tmp_path):
         assert count(8, distinct=True, executor=pool, worker_threads=None) == 12
 
 
-@pytest.mark.skipif(not devices(), reason="there is no OpenCL device")
+@pytest.mark.skipif(
+    not devices() and "QUEENCOUNT_NEEDS_DEVICE" not in os.environ,
+    reason="there is no OpenCL device",
+)
 def test_a_device_counts_here_and_on_workers():
     with ThreadPoolExecutor(2) as pool:
-        assert count(10, device="0") == count(10, device="0", executor=pool) == 724
+        assert (
+            count(10, device="0")
+            == count(10, device=0)
+            == count(10, device=[0], executor=pool)
+            == 724
+        )
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
@@ -124,8 +133,33 @@ def test_a_dask_cluster_loses_a_worker_gains_one_and_outlives_its_driver(tmp_pat
         assert sorted(int(chunk) for chunk, _ in records(path)) == list(range(13))
 
 
+def test_a_chunk_whose_workers_die_is_submitted_again_up_to_a_limit(tmp_path, monkeypatch):
+    def or_die(deaths, task, chunk, attempt):
+        if chunk == 1 and attempt < deaths:
+            (tmp_path / f"died {deaths} {attempt}").touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return task(chunk, attempt)
+
+    class Deadly:
+        def __init__(self, deaths):
+            self.submit = lambda *task: executor.submit(or_die, deaths, *task)
+
+    monkeypatch.setattr(_count, "RESUBMISSIONS", 1)
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        LocalCluster(n_workers=1, threads_per_worker=1, **local) as cluster,
+        cluster.get_client() as client,
+    ):
+        executor = client.get_executor()
+        assert count(8, executor=Deadly(1), in_flight=1) == 92
+        with pytest.raises(RuntimeError, match="under chunk 1, which was submitted 2 times"):
+            count(8, executor=Deadly(9), in_flight=1)
+    assert len(list(tmp_path.glob("died *"))) == 3
+
+
 def test_a_ledger_that_cannot_be_opened_raises_an_os_error(tmp_path):
     path = tmp_path / "missing" / "ledger"
     with pytest.raises(FileNotFoundError) as raised:
         count(8, ledger=path)
-    assert raised.value.filename == str(path)
+    assert (raised.value.filename, raised.value.errno) == (str(path), 2)

@@ -1,4 +1,5 @@
 import doctest
+import io
 import itertools
 import json
 import os
@@ -9,9 +10,23 @@ import sys
 import threading
 from pathlib import Path
 
+import numpy
 import pytest
 import queencount
-from queencount import Job, check, count, is_solution, sample, solutions, solve, squares
+from queencount import (
+    Job,
+    check,
+    count,
+    estimate,
+    grid,
+    is_solution,
+    sample,
+    solutions,
+    solve,
+    squares,
+    trace,
+)
+from tqdm import tqdm
 
 ROOT = Path(__file__).parents[2]
 
@@ -32,6 +47,45 @@ def test_every_function_sees_the_same_board():
     assert sorted(map(list, set(map(tuple, sample(8, 200, seed=1, **board))))) == listed
     assert list(solutions(8, **board, skip=1)) == listed[1:]
     assert count("....\n....\nQ...\n....") == 1
+
+
+def test_a_board_may_come_in_any_usual_form():
+    rows = ["....", "....", "Q..x", "...."]
+    marks = numpy.array([list(row) for row in rows])
+    for board in (rows, numpy.array(rows), marks, marks == "Q", 1.0 * (marks == "Q")):
+        assert count(board) == 1 and list(solutions(board)) == [[1, 3, 0, 2]]
+        assert pickle.loads(pickle.dumps(Job(board))).chunks == Job(board).chunks
+    assert count(numpy.int64(8), place="b4, d5") == 2
+    assert count(grid(numpy.array([2, 4, 1, 3]))) == 1
+
+
+def test_rows_count_from_0_or_from_1():
+    assert all(map(is_solution, ([1, 3, 0, 2], [2, 4, 1, 3], [1], [0], [])))
+    assert not any(map(is_solution, ([2, 4, 0, 3], [3, 5, 2, 4], [2], [1, 2, 3, 4])))
+
+
+def test_distinct_solutions_are_the_least_of_their_images():
+    listed = list(solutions(8, distinct=True))
+    assert len(listed) == 12 and listed[0] == next(solutions(8))
+    assert list(solutions(8, distinct=True, skip=10)) == listed[10:]
+
+
+def test_the_way_to_count_reaches_the_job_and_its_copies():
+    job = Job(13, engine="backtrack", kernel="portable", symmetry=False)
+    assert pickle.loads(pickle.dumps(job)).scheme == job.scheme == "openings-1"
+
+
+def test_an_estimate_and_a_trace_come_from_the_program():
+    found = estimate(16, place="b4", distinct=False, symmetry=False, budget=0.2, seed=1)
+    assert found["n"] == 16 and found["core_hours"] > 0 and found["seed"] == 1
+    assert next(trace(64))["step"] == "place"
+
+
+def test_a_bar_ends_full(tmp_path):
+    for ledger in (None, tmp_path / "ledger"):
+        with tqdm(file=io.StringIO()) as bar:
+            count(12, progress=bar, ledger=ledger)
+            assert bar.n == bar.total == 100
 
 
 def test_a_list_is_lazy():
@@ -104,6 +158,10 @@ def test_a_count_spreads_over_processes():
         (lambda: count(8, rules="torus", distinct=True), "eight symmetries"),
         (lambda: count(8, threads=0), "from 1 to"),
         (lambda: count("eight"), "is not a square"),
+        (lambda: count(["..?.", "....", "....", "....", "...."]), "there are 5 rows"),
+        (lambda: count(8, engine="fast"), "is not an engine"),
+        (lambda: solutions(8, place="b4", distinct=True), "empty board only"),
+        (lambda: estimate(26, budget=-1), "budget"),
         (lambda: solutions(65), "up to 64"),
         (lambda: solve(-1), "negative"),
         (lambda: sample(8, 10**9, seed=1), "up to 10000000"),
@@ -117,7 +175,14 @@ def test_bad_values_get_the_librarys_message(call, message):
 
 
 @pytest.mark.parametrize(
-    "call", [lambda: count(8.0), lambda: count(8, place="b4"), lambda: check([0.5]), count]
+    "call",
+    [
+        lambda: count(8.0),
+        lambda: count([1, 3, 0, 2]),
+        lambda: count([[2]]),
+        lambda: check([0.5]),
+        count,
+    ],
 )
 def test_bad_types_are_type_errors(call):
     with pytest.raises(TypeError):
