@@ -19,7 +19,7 @@
 //!
 //! [`Counter::squares`], [`solutions_from`] and [`random_solutions`] explore the solutions at the
 //! cost of some counts. [`approximate`] estimates what is too large to count. [`Board::with_rules`]
-//! takes other pieces.
+//! takes other pieces. [`textbook`] has the search that all this grew from.
 //!
 //! With `default-features = false` the crate leaves out the command line and its dependencies.
 //! The feature `ledger` then adds the record of a long count, and the limits on memory.
@@ -46,6 +46,7 @@ mod rules;
 mod simd;
 mod split;
 mod square;
+pub mod textbook;
 mod turn;
 mod work;
 

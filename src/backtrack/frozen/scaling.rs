@@ -1,7 +1,7 @@
 //! Fractions of queens, scaled so that each column and row has one, and no diagonal has more.
 //!
 //! This is Sinkhorn's method. Where not even fractions fit, its factors give a proof, which
-//! `docs/algorithm.md` derives.
+//! `docs/backtracking.md` derives.
 
 use crate::board::Residue;
 

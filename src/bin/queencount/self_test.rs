@@ -1,8 +1,9 @@
-//! Checks every scheme and kernel of this machine against each other.
+//! Checks every scheme and kernel of this machine against each other, and against the textbook.
 
 use anyhow::Result;
-use queencount::{Board, Control, Counter, Device, Engine, Job, Kernel, Square};
+use queencount::{Board, Control, Counter, Device, Engine, Job, Kernel, Square, textbook};
 use serde::Serialize;
+use std::ops::ControlFlow::Continue;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -10,6 +11,9 @@ pub struct Report {
     pub boards: usize,
     pub disagreements: Vec<String>,
 }
+
+/// The first size that every scheme takes. The next would take the textbook half a second.
+const TEXTBOOK_SIZE: usize = 12;
 
 fn boards() -> Result<Vec<Board>> {
     let mut boards: Vec<Board> = (0..=13).map(Board::new).collect::<Result<_, _>>()?;
@@ -31,19 +35,19 @@ fn boards() -> Result<Vec<Board>> {
     Ok(boards)
 }
 
-/// Thin classes start at n = 23, which is too large to count here. These chunks lie in one where
-/// black is heavy, and in one where white is.
-const THIN_CHUNKS: [usize; 2] = [600, 3600];
+/// Chunks of sizes that are too large to count here. Those of necklaces lie in thin classes, one where black
+/// is heavy and one where white is. That of stars has long lists of states.
+const LARGE_CHUNKS: [(&str, usize, usize); 3] =
+    [("necklaces-1", 23, 600), ("necklaces-1", 23, 3600), ("stars-1", 24, 300)];
 
-fn thin_pieces(ways: &[(String, Counter)]) -> Result<Vec<String>> {
+fn large_pieces(ways: &[(String, Counter)]) -> Result<Vec<String>> {
     let mut disagreements = Vec::new();
     for (kernel, counter) in ways {
-        let counter = counter.clone().scheme("necklaces-1".parse()?);
-        let job = Job::new(&counter, &Board::new(23)?)?;
-        for chunk in THIN_CHUNKS {
+        for (scheme, size, chunk) in LARGE_CHUNKS {
+            let job = Job::new(&counter.clone().scheme(scheme.parse()?), &Board::new(size)?)?;
             let [fast, plain] = job.check_piece(chunk, 1, &Control::new())?.unwrap_or_default();
             if fast != plain || plain == 0 {
-                let piece = format!("n = 23: a piece of chunk {chunk}");
+                let piece = format!("n = {size}: a piece of chunk {chunk} of {scheme}");
                 disagreements
                     .push(format!("{piece} gives {fast} on {kernel}, but {plain} by plain search"));
             }
@@ -85,12 +89,25 @@ pub fn run(device: &Device) -> Result<Report> {
             }
         }
         let (first, expected) = &answers[0];
+        if board.is_empty() && board.size() <= TEXTBOOK_SIZE {
+            let n = board.size();
+            for (name, total) in [
+                ("arrays", textbook::by_arrays(n)?),
+                ("masks", textbook::by_masks(n, |_| Continue(()))?),
+            ] {
+                if expected.split(' ').next() != Some(&total.to_string()) {
+                    disagreements.push(format!(
+                        "n = {n}: the textbook's {name} give {total}, but {first} gives {expected}"
+                    ));
+                }
+            }
+        }
         let differing = answers.iter().filter(|(_, answer)| answer != expected);
         disagreements.extend(differing.map(|(name, answer)| {
             format!("n = {}: {name} gives {answer}, but {first} gives {expected}", board.size())
         }));
     }
-    disagreements.extend(thin_pieces(&ways)?);
+    disagreements.extend(large_pieces(&ways)?);
     let kernels = ways.into_iter().map(|(name, _)| name).collect();
     Ok(Report { kernels, boards: boards.len(), disagreements })
 }

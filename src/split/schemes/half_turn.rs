@@ -2,7 +2,7 @@
 //!
 //! Such a solution matches *pairs* of rows to pairs of columns, each pair as far from the center
 //! on either side. So a row set names the row pairs whose queens are white, and the term for a
-//! set of column pairs is again a product. `docs/algorithm.md` has the weights.
+//! set of column pairs is again a product. `docs/symmetry-and-samples.md` has the weights.
 
 use crate::bits::{EVEN, bits, low_bits};
 use crate::board::Residue;

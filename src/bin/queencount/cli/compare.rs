@@ -44,7 +44,7 @@ impl Args {
         }
         let (rows, lost) = self.output.in_summary(self.judge(old, new))?;
         let heading = [new.1.describe(), format!("baseline: {}", old.1.describe())];
-        self.output.finish(&rows, &heading, &new.1.environment.processor, &lost)
+        self.output.finish(&rows, &heading, &new.1.title(), &lost)
     }
 
     /// A row for each case that both have, and the cases that only the old one has.
@@ -104,7 +104,7 @@ impl Args {
                 .for_each(|it| warn(&files[new.file], it));
         }
         let latest = &files[files.len() - 1].1;
-        let shown = self.output.show(&history, &[latest.describe()], &latest.environment.processor);
+        let shown = self.output.show(&history, &[latest.describe()], &latest.title());
         match &files[..] {
             [.., old, new] if self.output.fail_if_slower.is_some() => {
                 let (rows, lost) = self.output.in_summary(self.judge(old, new))?;

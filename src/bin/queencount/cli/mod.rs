@@ -23,6 +23,7 @@ mod solve;
 mod squares;
 mod status;
 mod timing_output;
+mod trace;
 mod verify;
 
 use crate::files;
@@ -65,6 +66,8 @@ enum Command {
     Squares(squares::Args),
     /// Check solutions, as this or another program prints them
     Check(check::Args),
+    /// Show the textbook search, step by step
+    Trace(trace::Args),
     /// List its OEIS sequences, or print one as a b-file
     Oeis(oeis::Args),
     /// Recompute the OEIS terms on this machine, or check a b-file
@@ -183,6 +186,7 @@ pub fn run() -> Result<()> {
         Command::Solve(args) => args.run(),
         Command::Squares(args) => args.run(),
         Command::Check(args) => args.run(),
+        Command::Trace(args) => args.run(),
         Command::Oeis(args) => args.run(),
         Command::Verify(args) => args.run(),
         Command::Bench(args) => args.run(),

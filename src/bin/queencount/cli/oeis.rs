@@ -2,7 +2,7 @@
 
 use super::options::{OnDevice, Threads};
 use super::progress::Watch;
-use super::{print, sizes};
+use super::{note, print, sizes};
 use crate::oeis::{Calculator, SEQUENCES, Sequence, Shape};
 use crate::render::records::{json_line, record};
 use anyhow::{Result, ensure};
@@ -53,6 +53,13 @@ impl Args {
         let pool = self.threads.pool_with(sequence.memory_per_thread(*range.end()), 0)?;
         let mut calculator = Calculator::new(&control, self.on.device.clone());
         let first = sequence.indices(*range.start()).start;
+        if *range.end() >= sequence.slow_n {
+            note(format_args!(
+                "note: from n = {} a term of {} may take hours or far longer, and an interrupted one starts \
+                 anew; its progress follows here",
+                sequence.slow_n, sequence.id
+            ));
+        }
         for n in range {
             let watch = Watch { label: format!("{}, n = {n}", sequence.id), ..Watch::default() };
             let terms =

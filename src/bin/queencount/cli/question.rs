@@ -26,7 +26,7 @@ pub struct Question {
     /// The algorithm: split takes n up to 32, and backtrack takes constrained boards up to 64
     #[arg(long, default_value = "auto", value_parser = engine_parser(), ignore_case = true)]
     engine: Engine,
-    /// How to cut the count into chunks, such as necklaces-1 or row-sets-1 [default: a ledger's own, or the fastest]
+    /// How to cut the count into chunks, such as stars-1 or necklaces-1 [default: a ledger's own, or the fastest]
     #[arg(long, value_name = "NAME")]
     scheme: Option<String>,
     /// The instruction set

@@ -4,7 +4,7 @@ use super::options::stored_file;
 use super::{note, print, sizes};
 use crate::failure::fail_check;
 use crate::files;
-use crate::render::plot::Plot;
+use crate::render::plot::{Plot, Title};
 use crate::render::{plot, table::markdown_text, table::printable};
 use crate::timing::comparison::{Comparison, Fault};
 use crate::timing::export::{Format, Row, export};
@@ -95,7 +95,7 @@ impl Output {
         &self,
         rows: &[Row],
         heading: &[String],
-        title: &str,
+        title: &Title,
         lost: &[&Case],
     ) -> Result<()> {
         for (path, plotter) in self.plots() {
@@ -105,10 +105,19 @@ impl Output {
         self.gate(rows, lost).and(printed)
     }
 
-    pub fn show(&self, history: &History, heading: &[String], title: &str) -> Result<()> {
-        self.plot.iter().try_for_each(|path| save(path, title, &history.times()))?;
-        self.plot_ratios.iter().try_for_each(|path| save(path, title, &history.ratios()))?;
+    pub fn show(&self, history: &History, heading: &[String], title: &Title) -> Result<()> {
+        self.save_plots(title, || history.times(), || history.ratios())?;
         print(history.export(heading, self.format)?)
+    }
+
+    pub fn save_plots(
+        &self,
+        title: &Title,
+        times: impl Fn() -> Plot,
+        ratios: impl Fn() -> Plot,
+    ) -> Result<()> {
+        self.plot.iter().try_for_each(|path| save(path, title, &times()))?;
+        self.plot_ratios.iter().try_for_each(|path| save(path, title, &ratios()))
     }
 
     pub fn gate(&self, rows: &[Row], lost: &[&Case]) -> Result<()> {
@@ -125,7 +134,7 @@ impl Output {
     }
 }
 
-fn save(path: &Path, title: &str, plot: &Plot) -> Result<()> {
+fn save(path: &Path, title: &Title, plot: &Plot) -> Result<()> {
     let svg = plot::draw(title, plot)?;
     files::replace(path, |out| out.write_all(svg.as_bytes()))
 }

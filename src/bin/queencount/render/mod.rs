@@ -6,4 +6,5 @@ pub mod records;
 pub mod sheet;
 pub mod solutions;
 pub mod table;
+pub mod trace;
 pub mod units;

@@ -13,6 +13,24 @@ pub struct Problem {
     /// Unless they are the queen's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rules: Option<String>,
+    /// The name of a score's chunks, if only those were counted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub workload: Option<String>,
+}
+
+impl Problem {
+    /// In words, without n.
+    pub fn task(&self) -> String {
+        let (which, pieces) = (
+            if self.distinct { "distinct" } else { "all" },
+            self.rules.as_deref().unwrap_or("n-queens"),
+        );
+        match (&self.workload, &self.board) {
+            (Some(name), _) => format!("the workload {name}"),
+            (_, Some(_)) => format!("the {pieces} solutions of a given board"),
+            _ => format!("{which} {pieces} solutions"),
+        }
+    }
 }
 
 /// How it was counted. A subject has only the settings that some command takes.
@@ -97,6 +115,21 @@ impl Case {
     pub const PASSED_TRAITS: [(usize, &str); 3] =
         [(3, "{engine}"), (4, "{kernel}"), (Self::THREADS_TRAIT, "{threads}")];
 
+    /// One that has no samples yet.
+    pub fn new(problem: Problem, settings: Settings) -> Self {
+        Self {
+            problem,
+            settings,
+            count: String::new(),
+            wall_seconds: Vec::new(),
+            cpu_seconds: Vec::new(),
+            peak_memory_bytes: 0,
+            reference_seconds: Vec::new(),
+            against: None,
+            also_against: Vec::new(),
+        }
+    }
+
     /// Otherwise a time is that of the count inside the process.
     pub fn is_of_whole_process(&self) -> bool {
         self.against.is_some() || self.settings.subject.is_some()
@@ -118,7 +151,7 @@ impl Case {
             kernel.clone().unwrap_or_default(),
             threads.map(|threads| units::counted(threads, "thread")).unwrap_or_default(),
             if *symmetry { "" } else { "no-symmetry" }.into(),
-            self.problem.rules.clone().unwrap_or_default(),
+            self.problem.rules.clone().or(self.problem.workload.clone()).unwrap_or_default(),
             device.as_ref().map(|name| format!("on {name}")).unwrap_or_default(),
         ]
     }

@@ -144,15 +144,16 @@ impl<'a> Figures<'a> {
             verdict.to_string(),
         ])
     }
+}
 
-    fn benchmark_entry(&self, name: String, heading: &str) -> Record {
-        let mut entry =
-            record! { "name": name, "unit": "s", "value": self.wall.value, "extra": heading };
-        if let Some([low, high]) = self.wall.interval {
-            entry.extend(record! { "range": format!("± {}", units::figure((high - low) / 2.0)) });
-        }
-        entry
+/// One time, as github-action-benchmark takes it.
+pub fn benchmark_entry(name: String, time: Estimate, heading: &[String]) -> Record {
+    let mut entry =
+        record! { "name": name, "unit": "s", "value": time.value, "extra": heading.join("\n") };
+    if let Some([low, high]) = time.interval {
+        entry.extend(record! { "range": format!("± {}", units::figure((high - low) / 2.0)) });
     }
+    entry
 }
 
 /// The table, and a line for above it with what all cases share, which keeps the table narrow.
@@ -218,7 +219,7 @@ pub fn export(
                 .map(|rivals| {
                     let case = rivals[0].row.case;
                     let name = if stable_names { stable_name(case, rows) } else { case.name() };
-                    rivals[0].benchmark_entry(name, &heading.join("\n"))
+                    benchmark_entry(name, rivals[0].wall, heading)
                 })
                 .collect();
             for_json_log(serde_json::to_string_pretty(&entries)? + "\n")

@@ -2,6 +2,7 @@
 
 use super::case::{Case, Subject};
 use crate::files;
+use crate::render::plot::Title;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -119,6 +120,18 @@ impl Timings {
             }
             Some(Subject { name, command }) => format!("{name} ({command}), timed by {place}"),
             None => place,
+        }
+    }
+
+    /// The same for a plot.
+    pub fn title(&self) -> Title {
+        let (who, first) = (self.subject().map_or("queencount", |it| &it.name), self.cases.first());
+        let rivals =
+            if first.is_some_and(|case| case.against.is_some()) { " and its rivals" } else { "" };
+        let task = first.map_or(String::new(), |case| case.problem.task());
+        Title {
+            what: format!("{who}{rivals} counting {task}"),
+            processor: self.environment.processor.clone(),
         }
     }
 

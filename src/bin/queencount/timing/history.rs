@@ -123,7 +123,13 @@ impl<'a> History<'a> {
             Point { is_marked: entry.step().is_some(), ..point(name, entry.file, height) }
         };
         let across = Across::Names((0..self.files.len()).map(|file| self.label(file)).collect());
-        Plot { across, y_name, scale, points: self.entries().map(place).collect() }
+        Plot {
+            across,
+            y_name,
+            scale,
+            points: self.entries().map(place).collect(),
+            has_ideal: false,
+        }
     }
 
     pub fn times(&self) -> Plot {

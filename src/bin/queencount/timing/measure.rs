@@ -101,17 +101,7 @@ impl Bench {
         own.extend(problem.distinct.then(|| "--distinct".into()));
         own.extend((!settings.symmetry).then(|| "--no-symmetry".into()));
         own.extend(board_flags(board).into_iter().chain([format!("--device={device}")]));
-        let case = Case {
-            problem,
-            settings,
-            count: String::new(),
-            wall_seconds: Vec::new(),
-            cpu_seconds: Vec::new(),
-            peak_memory_bytes: 0,
-            reference_seconds: Vec::new(),
-            against: None,
-            also_against: Vec::new(),
-        };
+        let case = Case::new(problem, settings);
         Ok(Self { case, own, is_parallel, subject: None, timeout: None, has_reference: false })
     }
 

@@ -10,6 +10,7 @@ mod frozen {
     pub mod reference;
 }
 pub mod history;
+pub mod ladder;
 pub mod load;
 pub mod measure;
 pub mod pairing;

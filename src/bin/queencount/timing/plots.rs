@@ -78,7 +78,13 @@ pub fn point(line: String, x: usize, Estimate { value, interval }: Estimate) -> 
 pub fn times(rows: &[Row]) -> Result<Plot> {
     let place = |of: Timed| point(of.line, of.n, median(&of.seconds));
     let points = all_timed(rows, |_| true).into_iter().map(place).collect();
-    Ok(Plot { across: Across::Numbers("n"), y_name: "wall time", scale: Scale::Seconds, points })
+    Ok(Plot {
+        across: Across::Numbers("n"),
+        y_name: "wall time",
+        scale: Scale::Seconds,
+        points,
+        has_ideal: false,
+    })
 }
 
 /// Each time over that of the first case of its n. If each n has one case, over the first of all.
@@ -90,7 +96,13 @@ pub fn ratios(rows: &[Row]) -> Result<Plot> {
         point(of.line.clone(), of.n, ratio(of, if is_one_each { &all[0] } else { first_of(of.n) }))
     };
     let (points, y_name) = (all.iter().map(place).collect(), "time over the first case's");
-    Ok(Plot { across: Across::Numbers("n"), y_name, scale: Scale::Linear, points })
+    Ok(Plot {
+        across: Across::Numbers("n"),
+        y_name,
+        scale: Scale::Linear,
+        points,
+        has_ideal: false,
+    })
 }
 
 /// Each speed over that of the same case on the fewest threads.
@@ -110,6 +122,7 @@ pub fn speed_ups(rows: &[Row]) -> Result<Plot> {
         y_name: "speed-up",
         scale: Scale::Linear,
         points,
+        has_ideal: true,
     })
 }
 

@@ -1,8 +1,10 @@
 //! A machine's score: how fast it repeats a fixed set of chunks.
 
+use super::case::{Case, Problem, Settings};
+use super::statistics::{Estimate, median};
 use crate::failure::fail_check;
 use anyhow::Result;
-use queencount::{Board, Control, Counter, Error, Job};
+use queencount::{Board, Control, Counter, DeviceInfo, Error, Job};
 use rayon::ThreadPool;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -34,11 +36,11 @@ pub fn job(counter: Counter) -> Result<Job> {
 
 /// Each thread takes one chunk after another, until the time is up and each has been timed.
 ///
-/// The chunks differ in length, so the score comes from each one's mean time. Chunks that the end
-/// cuts short do not count.
-pub fn measure(job: &Job, pool: &ThreadPool, budget: Duration) -> Result<f64> {
+/// The chunks differ in length, so a sample is a whole round of them: the sum of each one's k-th time,
+/// over the threads. Rounds that the end cuts short do not count.
+pub fn measure(job: &Job, pool: &ThreadPool, budget: Duration) -> Result<Case> {
     let (start, next, control) = (Instant::now(), AtomicUsize::new(0), Control::new());
-    let times = Mutex::new([(0.0, 0.0); CHUNKS.len()]);
+    let times = Mutex::new(CHUNKS.map(|_| Vec::new()));
     let repeat = || -> Result<()> {
         loop {
             let (place, begun) = (next.fetch_add(1, Relaxed) % CHUNKS.len(), Instant::now());
@@ -53,17 +55,47 @@ pub fn measure(job: &Job, pool: &ThreadPool, budget: Duration) -> Result<f64> {
                 );
             }
             let mut times = times.lock().expect("no thread panics");
-            times[place] = (times[place].0 + begun.elapsed().as_secs_f64(), times[place].1 + 1.0);
-            if start.elapsed() >= budget && times.iter().all(|&(_, runs)| runs > 0.0) {
+            times[place].push(begun.elapsed().as_secs_f64());
+            if start.elapsed() >= budget && times.iter().all(|own| !own.is_empty()) {
                 return Ok(());
             }
         }
     };
     let outcomes = pool.broadcast(|_| (repeat(), control.cancel()).0);
     outcomes.into_iter().collect::<Result<()>>()?;
-    let seconds: f64 = times.into_inner()?.iter().map(|(seconds, runs)| seconds / runs).sum();
-    let solutions: f64 = CHUNKS.iter().map(|&(_, thirds)| thirds as f64 / 3.0).sum();
-    Ok(pool.current_num_threads() as f64 * solutions / seconds / 1e6)
+    let (times, threads) = (times.into_inner()?, pool.current_num_threads());
+    let round = |round: usize| times.iter().map(|own| own.get(round)).sum::<Option<f64>>();
+    let (device, driver) = DeviceInfo::names(job.devices()).unzip();
+    let (engine, kernel) = (Some(job.engine().to_string()), Some(job.kernel().to_string()));
+    let problem = Problem {
+        n: 22,
+        board: None,
+        distinct: false,
+        rules: None,
+        workload: Some(WORKLOAD.into()),
+    };
+    let settings = Settings {
+        engine,
+        kernel,
+        threads: Some(threads),
+        symmetry: true,
+        device,
+        driver,
+        subject: None,
+    };
+    let wall_seconds = (0..).map_while(round).map(|seconds| seconds / threads as f64).collect();
+    Ok(Case { count: solutions().to_string(), wall_seconds, ..Case::new(problem, settings) })
+}
+
+fn solutions() -> u64 {
+    CHUNKS.iter().map(|&(_, thirds)| thirds / 3).sum()
+}
+
+/// The score of the median round, with a 95% interval if there are enough rounds.
+pub fn of(case: &Case) -> Estimate {
+    median(&Vec::from_iter(
+        case.wall_seconds.iter().map(|seconds| solutions() as f64 / seconds / 1e6),
+    ))
 }
 
 /// The first core's caches, such as `L1d 48 KiB`, as Linux lists them.

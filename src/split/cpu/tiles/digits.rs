@@ -8,7 +8,7 @@ use std::ops::Range;
 /// The digits that some cells need, each with its shift.
 pub type Needed<'a> = SmallVec<[(Weights<'a>, u32); 2]>;
 
-/// A weight for each cell. `docs/algorithm.md` shows that two digits hold every weight.
+/// A weight for each cell. `docs/overflow.md` shows that two digits hold every weight.
 #[derive(Default)]
 pub struct Digits {
     /// Weights of one digit may be written straight to it.

@@ -49,7 +49,13 @@ impl Args {
         for (board, engine) in &boards {
             let grid = (!board.is_empty()).then(|| board.to_string());
             let rules = (board.rules() != Rules::Queens).then(|| board.rules().to_string());
-            let problem = Problem { n: board.size(), board: grid, distinct: self.distinct, rules };
+            let problem = Problem {
+                n: board.size(),
+                board: grid,
+                distinct: self.distinct,
+                rules,
+                workload: None,
+            };
             let ways = self
                 .device
                 .iter()

@@ -1,6 +1,7 @@
 //! `queencount bench`
 
 mod cases;
+mod ladder;
 mod score;
 
 use super::options::{self, Constraints};
@@ -33,6 +34,7 @@ use std::time::Duration;
   queencount bench 18 --threads 1,2 --engine split,backtrack
   queencount bench 16..18 --against 'old/queencount {n\x1b[0m}' --fail-if-slower 5
   queencount bench 13 --subject './new {n\x1b[0m}' --against './old {n\x1b[0m}' --fail-if-slower 5
+  queencount bench --ladder --plot ladder.svg
   queencount bench --score --format markdown")]
 #[command(group = clap::ArgGroup::new("other").multiple(true))]
 pub struct Args {
@@ -40,8 +42,12 @@ pub struct Args {
     #[arg(value_name = "N", value_parser = sizes::sizes, allow_negative_numbers = true)]
     sizes: Option<RangeInclusive<usize>>,
     /// Run a fixed workload for a minute, and score one thread, all threads and each --device
-    #[arg(long, conflicts_with_all = NOT_FOR_A_SCORE)]
+    #[arg(long, conflicts_with_all = ONLY_FOR_CASES)]
+    #[arg(conflicts_with_all = ["sizes", "runs", "plot", "plot_ratios"])]
     score: bool,
+    /// Show what each idea buys, from the textbook search to the color split [default n: 15]
+    #[arg(long, conflicts_with_all = ONLY_FOR_CASES, conflicts_with_all = ["score", "save", "device"])]
+    ladder: bool,
     /// Count turned and mirrored solutions as one
     #[arg(long, visible_alias = "classes")]
     distinct: bool,
@@ -104,25 +110,19 @@ pub struct Args {
     constraints: Constraints,
 }
 
-const NOT_FOR_A_SCORE: [&str; 18] = [
-    "sizes",
+const ONLY_FOR_CASES: [&str; 12] = [
     "distinct",
     "engine",
     "no_symmetry",
-    "runs",
-    "save",
     "subject",
     "against",
     "fail_if_slower",
     "stable_names",
-    "plot",
-    "plot_ratios",
     "plot_threads",
     "rules",
     "board",
     "place",
     "block",
-    "label",
 ];
 const MAX_RUNS: usize = 1_000_000;
 
@@ -145,13 +145,9 @@ fn answer_pattern(text: &str) -> Result<Place, &'static str> {
 impl Args {
     pub fn run(self) -> Result<()> {
         if self.score {
-            return score::run(
-                &self.kernel,
-                &self.threads,
-                &self.device,
-                self.budget,
-                self.output.format,
-            );
+            return self.score_this_machine();
+        } else if self.ladder {
+            return self.climb_the_ladder();
         }
         self.check_flags()?;
         self.warn_of_a_doubtful_gate();
@@ -164,13 +160,9 @@ impl Args {
         }
         let measured = watching_the_load(|| self.measure(&mut benches, &rivals));
         let mut comparisons = self.output.in_summary(measured)?.into_iter();
-        let label = self.save.as_ref().and_then(|_| self.label.clone().or_else(commit));
-        let cases = benches.into_iter().map(|bench| bench.case).collect();
-        let timings = Timings::new(environment, label, cases);
-        self.output.in_summary(check_agreement(&timings.cases))?;
-        if let Some(path) = &self.save {
-            timings.save(path)?;
-        }
+        let cases = Vec::from_iter(benches.into_iter().map(|bench| bench.case));
+        self.output.in_summary(check_agreement(&cases))?;
+        let timings = self.saved(environment, cases)?;
         let mut heading = vec![timings.describe()];
         heading.extend(rivals.iter().map(|rival| {
             format!("{}: {}", rival.name.as_deref().unwrap_or("baseline"), rival.command)
@@ -190,7 +182,19 @@ impl Args {
                 Row { case, rival, command: Some(&against.command), comparison: comparisons.next() }
             }));
         }
-        self.output.finish(&rows, &heading, &timings.environment.processor, &[])
+        self.output.finish(&rows, &heading, &timings.title(), &[])
+    }
+
+    /// The timings, which go to a file too if that was asked for.
+    fn saved(&self, environment: Environment, cases: Vec<Case>) -> Result<Timings> {
+        let label = self.save.as_ref().and_then(|_| self.label.clone().or_else(commit));
+        let timings = Timings::new(environment, label, cases);
+        self.save.iter().try_for_each(|path| timings.save(path))?;
+        Ok(timings)
+    }
+
+    fn effort(&self, usual_budget: Duration) -> Effort {
+        self.runs.map_or(Effort::Budget(self.budget.unwrap_or(usual_budget)), Effort::Runs)
     }
 
     fn check_flags(&self) -> Result<()> {
@@ -287,9 +291,7 @@ impl Args {
     /// Returns a comparison for each case and rival, in that order.
     fn measure(&self, benches: &mut [Bench], rivals: &[Program]) -> Result<Vec<Comparison>> {
         let spinner = spinner("timing");
-        let budget =
-            self.budget.unwrap_or(Duration::from_secs(if rivals.is_empty() { 2 } else { 30 }));
-        let effort = self.runs.map_or(Effort::Budget(budget), Effort::Runs);
+        let effort = self.effort(Duration::from_secs(if rivals.is_empty() { 2 } else { 30 }));
         let tell = &|answer: String| {
             spinner.suspend(|| note(format_args!("note: {}", printable(&answer))))
         };
