@@ -31,7 +31,7 @@ jobs:
       - run: scripts/pack-release dist/*.whl "$SYSTEM"
         env:
           SYSTEM: ${{ matrix.system }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.system }}
           path: dist
@@ -43,7 +43,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - name: Check that the tag names this version, and publish with checksums

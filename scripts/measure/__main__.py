@@ -3,8 +3,8 @@
 python3 scripts/measure                  every section, in about an hour on two cores
 python3 scripts/measure engines kills    only these
 
-The section `gains` needs a folder in the variable OLD, with a build of release 1.1.0 under the name
-of its commit, 9771caa.
+The sections `gains` and `star_gains` need a folder in the variable OLD, with a build of release
+1.2.0 under the name of its commit, cee5125.
 """
 
 import argparse

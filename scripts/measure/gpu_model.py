@@ -103,7 +103,12 @@ def gpu_model() -> None:
     publish("gpu-kernels", table(header, kernels))
 
     rows = []
-    jobs = [("stars-1", 24, 40), ("stars-1", 28, 100), ("necklaces-1", 28, 100), ("stars-1", 29, 20)]
+    jobs = [
+        ("stars-1", 24, 40),
+        ("stars-1", 28, 100),
+        ("necklaces-1", 28, 100),
+        ("stars-1", 29, 20),
+    ]
     for scheme, size, chunks in jobs:
         works = sampled(scheme, size, chunks)
         sums = [sum(instructions(work, codes)) for work in works]

@@ -15,7 +15,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[2]
 RESULTS = ROOT / "results"
 PROGRAM = ROOT / "target/release/queencount"
-RELEASES = {"1.1.0": "9771caa"}
+RELEASES = {"1.2.0": "cee5125"}
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Run:
 def run(arguments: str, output: str | None = None) -> Run:
     """Runs queencount, which must succeed. `output` names a file for what it prints.
 
-    A first word such as `1.1.0` runs that release, from the folder that the variable OLD names.
+    A first word such as `1.2.0` runs that release, from the folder that the variable OLD names.
     """
     words = arguments.split()
     program = Path(os.environ["OLD"], RELEASES[words.pop(0)]) if words[0] in RELEASES else PROGRAM

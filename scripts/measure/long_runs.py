@@ -120,12 +120,12 @@ def core_hours() -> None:
         memory = f"{estimate['peak_memory_bytes'] / 1e6:.0f} MB"
         minutes = figure(60 * estimate["core_hours"] / estimate["chunks"])
         other = (
-            figure(record(f"{job} --scheme row-sets-1")["core_hours"]) if 26 <= size <= 28 else ""
+            figure(record(f"{job} --scheme necklaces-1")["core_hours"]) if 26 <= size <= 28 else ""
         )
         hours = figure(estimate["core_hours"])
         rows.append([size, hours, interval, estimate["samples"], memory, minutes, other])
     header = ["n", "core-hours", "95% interval", "samples", "memory", "minutes a chunk"]
-    publish("core_hours", table([*header, "by `row-sets-1`"], rows))
+    publish("core_hours", table([*header, "by `necklaces-1`"], rows))
 
 
 SECTIONS = [large, estimates, audits, kills, core_hours, memory]

@@ -21,7 +21,8 @@ def next_terms() -> None:
         ("A099152", "22 --rules semiqueens"),
     ]:
         estimate = record(f"estimate {job} --budget 4s --seed 1")
-        interval = " to ".join(map(figure, estimate["core_hours_interval"] or []))
+        low, high = estimate["core_hours_interval"] or (0, 0)
+        interval = f"{figure(low)} to {figure(high)}" if low > 0 else "too few samples"
         rows.append([sequences, f"`{job}`", figure(estimate["core_hours"]), interval])
     publish("next_terms", table(["sequence", "`estimate`", "core-hours", "95% interval"], rows))
 

@@ -17,6 +17,10 @@ def engines() -> None:
         (RESULTS / "engines.svg").write_text(plot.read())
 
 
+def ladder() -> None:
+    publish("ladder", bench("--ladder"))
+
+
 def kernels() -> None:
     best = record("0")["kernel"]
     names = ",".join(
@@ -47,4 +51,4 @@ def scaling() -> None:
     publish("scaling", text)
 
 
-SECTIONS = [engines, kernels, threads, scaling]
+SECTIONS = [engines, ladder, kernels, threads, scaling]
