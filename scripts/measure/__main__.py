@@ -3,7 +3,7 @@
 python3 scripts/measure                  every section, in about an hour on two cores
 python3 scripts/measure engines kills    only these
 
-The sections `gains` and `star_gains` need a folder in the variable OLD, with a build of release
+The sections `gains` and `core_hours` need a folder in the variable OLD, with a build of release
 1.2.0 under the name of its commit, cee5125.
 """
 

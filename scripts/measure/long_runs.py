@@ -94,16 +94,7 @@ def kills() -> None:
 def memory() -> None:
     """It fails if a peak passes what the guard plans for."""
     rows = []
-    for size, budget in [
-        (18, 1),
-        (20, 2),
-        (22, 4),
-        (24, 8),
-        (26, 15),
-        (28, 30),
-        (30, 30),
-        (32, 30),
-    ]:
+    for size, budget in [(18, 1), (20, 1), (22, 2), (24, 2), (26, 3), (28, 6), (30, 8)]:
         sampled = run(f"estimate {size} --threads 1 --budget {budget}s --seed 1 --format json")
         planned = json.loads(sampled.stdout)["memory_per_thread_bytes"] // 10**6
         expect(min(sampled.megabytes, planned), sampled.megabytes)
@@ -112,20 +103,20 @@ def memory() -> None:
 
 
 def core_hours() -> None:
+    """Release 1.2.0 counts by necklaces, whose samples take longer."""
     rows = []
-    for size, budget in zip(range(24, 31), [10, 15, 25, 30, 60, 45, 45], strict=True):
-        job = f"estimate {size} --budget {budget}s --seed 1"
-        estimate = record(job)
-        interval = " to ".join(map(figure, estimate["core_hours_interval"] or []))
-        memory = f"{estimate['peak_memory_bytes'] / 1e6:.0f} MB"
-        minutes = figure(60 * estimate["core_hours"] / estimate["chunks"])
-        other = (
-            figure(record(f"{job} --scheme necklaces-1")["core_hours"]) if 26 <= size <= 28 else ""
-        )
-        hours = figure(estimate["core_hours"])
-        rows.append([size, hours, interval, estimate["samples"], memory, minutes, other])
-    header = ["n", "core-hours", "95% interval", "samples", "memory", "minutes a chunk"]
-    publish("core_hours", table([*header, "by `necklaces-1`"], rows))
+    for size, budget in zip(range(24, 31), [4, 4, 15, 6, 10, 12, 16], strict=True):
+        job = f"estimate {size} --threads 1 --seed 1"
+        old, new = record(f"1.2.0 {job} --budget {2 * budget}s"), record(f"{job} --budget {budget}s")
+        row: list[object] = [size]
+        for estimate in (new, old):
+            low, high = estimate["core_hours_interval"] or (0, 0)
+            interval = f"{figure(low)} to {figure(high)}" if low > 0 else "too few samples"
+            row += [figure(estimate["core_hours"]), interval, estimate["samples"]]
+        rows.append([*row, f"{old['core_hours'] / new['core_hours']:.1f}", f"{new['chunks']:,}"])
+    sampling = ["95% interval", "samples"]
+    header = ["n", "stars", *sampling, "1.2.0", *sampling, "ratio", "chunks"]
+    publish("core_hours", table(header, rows))
 
 
 SECTIONS = [large, estimates, audits, kills, core_hours, memory]

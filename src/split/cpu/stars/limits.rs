@@ -22,8 +22,8 @@ impl Limits {
 
 /// The bytes that one thread may need. `scripts/measure` compares it with real peaks.
 pub fn memory_per_thread(size: usize) -> u64 {
-    // Plans and lists of states, which grow about 2.5 times with each two lines.
-    let beside = 120e6 * 2.5f64.powf((size as f64 - 28.0) / 2.0);
+    // Plans and lists of states, which grow about threefold with each two lines.
+    let beside = 120e6 * 3f64.powf((size as f64 - 28.0) / 2.0);
     (Limits::usual(size).table_bytes as u64 + beside as u64 + 24_000_000)
         .next_multiple_of(16_000_000)
 }
