@@ -2,10 +2,8 @@
 
 import json
 import subprocess
-import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from harness import PROGRAM, publish, table
@@ -24,31 +22,16 @@ int main(int count, char **words) {
 """
 STEPS = 20_000_000
 
-NEIGHBOR = """
-import random, time
-while True:
-    end = time.time() + random.expovariate(20)
-    while time.time() < end: pass
-    time.sleep(random.expovariate(20))
-"""
-
-
-@contextmanager
-def neighbors(count: int) -> Iterator[None]:
-    """Processes that are busy half of the time, in bursts of about 50 ms."""
-    running = [subprocess.Popen([sys.executable, "-c", NEIGHBOR]) for _ in range(count)]
-    try:
-        yield
-    finally:
-        for process in running:
-            process.kill()
+# So many trials run at once, and are each other's noise.
+AT_ONCE = 4
 
 
 def trials(name: str, percent: int, count: int) -> list[object]:
     arguments = "bench 8 --budget 2s --fail-if-slower 5 --format json".split()
     subject = f"./solver {STEPS * (100 + percent) // 100}"
     command = [str(PROGRAM), *arguments, "--subject", subject, "--against", f"./solver {STEPS}"]
-    runs = [subprocess.run(command, capture_output=True) for _ in range(count)]
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        runs = list(pool.map(lambda _: subprocess.run(command, capture_output=True), range(count)))
     seen = Counter(json.loads(run.stdout)["verdict"] for run in runs)
     failed = sum(run.returncode == 1 for run in runs)
     return [name, f"{percent}%", count, failed, *(seen[verdict] for verdict in VERDICTS)]
@@ -57,8 +40,7 @@ def trials(name: str, percent: int, count: int) -> list[object]:
 def verdicts() -> None:
     Path("solver.c").write_text(SOLVER)
     subprocess.run(["cc", "-O2", "solver.c", "-o", "solver"], check=True)
-    with neighbors(3):
-        rows = [trials("noisy", 0, 30), trials("noisy", 15, 20)]
+    rows = [trials("noisy", 0, 30), trials("noisy", 15, 20)]
     publish("verdicts", table(["machine", "more work", "trials", "failed", *VERDICTS], rows))
 
 
