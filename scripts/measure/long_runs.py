@@ -107,7 +107,8 @@ def core_hours() -> None:
     rows = []
     for size, budget in zip(range(24, 31), [4, 4, 15, 6, 10, 12, 16], strict=True):
         job = f"estimate {size} --threads 1 --seed 1"
-        old, new = record(f"1.2.0 {job} --budget {2 * budget}s"), record(f"{job} --budget {budget}s")
+        old = record(f"1.2.0 {job} --budget {2 * budget}s")
+        new = record(f"{job} --budget {budget}s")
         row: list[object] = [size]
         for estimate in (new, old):
             low, high = estimate["core_hours_interval"] or (0, 0)

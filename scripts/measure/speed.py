@@ -8,7 +8,7 @@ from harness import RESULTS, ROOT, duration, in_turn, publish, record, run, tabl
 def bench(arguments: str) -> str:
     """The table that `bench` prints, without the heading that names the machine."""
     *_, shared, rows = run(f"bench {arguments} --format markdown").stdout.split("\n\n")
-    return f"{shared if shared.startswith("n =") else shared.capitalize()}:\n\n{rows}"
+    return f"{shared.capitalize() if shared.startswith('with') else shared}:\n\n{rows}"
 
 
 def engines() -> None:

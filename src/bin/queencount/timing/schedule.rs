@@ -8,7 +8,7 @@ use super::statistics::Verdict;
 /// The share that is kept for the end, where it helps most.
 const AT_THE_END: f64 = 0.6;
 /// A gate that is still open goes on to so many times the rounds that its budget gave.
-const OVERTIME: usize = 5;
+const OVERTIME: usize = 8;
 /// Else the worst slowdowns would spend a gate's budget before they could be judged.
 const GATE_ROUNDS: usize = 8;
 

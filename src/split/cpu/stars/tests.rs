@@ -64,7 +64,10 @@ fn pieces(size: usize, row_sets: usize, most_queens: u32) -> BTreeMap<u32, u128>
         if white.max(size as u32 - white) <= most_queens
             && values.get(&white).is_none_or(|&it| it == 0 && terms.surplus() < 10)
         {
-            let piece = terms.piece(&mut random, row_sets, [32, 1]);
+            // Plain search takes minutes for a whole bracelet of a crowded class.
+            let [all_c, all_d] = terms.places();
+            let piece =
+                terms.within([0..all_c.end.min(3), all_d]).piece(&mut random, row_sets, [3, 1]);
             let value = Cpu::new(Kernel::Auto).sum(&piece, Work::unwatched(&control));
             assert_eq!(
                 value,
@@ -87,8 +90,8 @@ fn pieces_at_record_sizes_equal_their_recounts() {
 #[test]
 #[ignore = "takes minutes"]
 fn pieces_of_every_class_at_record_sizes_equal_their_recounts() {
-    for size in 27..=32 {
-        let values = pieces(size, 2, 32);
+    for size in (27..=32).rev() {
+        let values = pieces(size, 1, 32);
         println!("n = {size}: {values:?}");
         assert!(values.values().filter(|&&value| value > 0).count() >= 3);
     }

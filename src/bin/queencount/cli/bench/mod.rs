@@ -66,7 +66,7 @@ pub struct Args {
     /// Use no symmetry to save work
     #[arg(long)]
     no_symmetry: bool,
-    /// The time for each case; a slow one runs once; an open --fail-if-slower goes on for up to 5 times as long [default: 2s, or 30s with --against, or 60s in all for --score]
+    /// The time for each case; a slow one runs once; an open --fail-if-slower goes on for up to 8 times as long [default: 2s, or 30s with --against, or 60s in all for --score]
     #[arg(long, value_name = "TIME", value_parser = sizes::duration)]
     budget: Option<Duration>,
     /// Time each case exactly this often, after a warm-up
