@@ -17,6 +17,7 @@ pub struct Job {
     worker: Worker,
     pub counter: Counter,
     pub marked: Board,
+    has_device: bool,
     keywords: Py<PyDict>,
 }
 
@@ -42,6 +43,7 @@ impl Job {
         let counter = counter_of([engine, kernel], fixed_by, scheme, &device.0)?;
         let counter = counter.distinct(distinct).symmetry(symmetry);
         let worker = py.detach(|| Worker::new(&counter, &marked)).map_err(refusal)?;
+        let has_device = device.0.parse().is_ok_and(|it: queencount::Device| !it.is_cpu());
         let keywords = PyDict::new(py);
         keywords.set_item("rules", rules)?;
         keywords.set_item("distinct", distinct)?;
@@ -50,7 +52,7 @@ impl Job {
         keywords.set_item("kernel", kernel)?;
         keywords.set_item("symmetry", symmetry)?;
         keywords.set_item("device", device.0)?;
-        Ok(Self { worker, counter, marked, keywords: keywords.unbind() })
+        Ok(Self { worker, counter, marked, has_device, keywords: keywords.unbind() })
     }
 
     /// Its board as a size or a grid, and keywords that JSON can hold.
@@ -83,7 +85,7 @@ impl Job {
         threads: Option<Whole<usize>>,
     ) -> PyResult<(usize, String)> {
         let subtotal =
-            wait_for(py, threads, bytes_to_count(self.worker.job())?, None, |control| {
+            wait_for(py, threads, self.bytes_to_count(self.worker.job())?, None, |control| {
                 self.worker.job().count_chunk(chunk.0, control)
             })?;
         Ok((chunk.0, subtotal.to_string()))
@@ -110,24 +112,26 @@ impl Job {
         progress: Option<&Bound<PyAny>>,
     ) -> PyResult<u128> {
         let job = py.detach(|| self.counter.whole_job(&self.marked)).map_err(refusal)?;
-        wait_for(py, threads, bytes_to_count(&job)?, progress, |control| job.count(control))
+        wait_for(py, threads, self.bytes_to_count(&job)?, progress, |control| job.count(control))
             .map(answer)
     }
 
     /// Counts one chunk, and returns its line for a ledger.
     fn _line(&self, py: Python, chunk: usize, threads: Option<Whole<usize>>) -> PyResult<String> {
-        wait_for(py, threads, bytes_to_count(self.worker.job())?, None, |control| {
+        wait_for(py, threads, self.bytes_to_count(self.worker.job())?, None, |control| {
             self.worker.count(chunk, control)
         })
     }
 }
 
-/// It fails where the job came through a fork with its device.
-fn bytes_to_count(job: &queencount::Job) -> PyResult<[u64; 2]> {
-    if !job.devices().is_empty() {
-        claim_opencl()?;
+impl Job {
+    /// It fails where the job came through a fork with its device.
+    fn bytes_to_count(&self, job: &queencount::Job) -> PyResult<[u64; 2]> {
+        if self.has_device {
+            claim_opencl()?;
+        }
+        Ok([job.memory_per_thread(), 0])
     }
-    Ok([job.memory_per_thread(), 0])
 }
 
 pub fn answer(count: Count) -> u128 {

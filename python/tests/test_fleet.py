@@ -71,6 +71,14 @@ def test_a_forked_worker_refuses_its_parents_driver():
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_worker_goes_on_with_a_job_that_its_parent_built():
+    with ThreadPoolExecutor(1) as pool:
+        assert count(9, executor=pool) == 352
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+        assert count(9, executor=pool) == 352
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
 def test_a_list_goes_on_in_a_forked_child():
     expected, listed = list(solutions(10)), solutions(10)
     next(listed)

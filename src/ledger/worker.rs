@@ -53,7 +53,8 @@ impl Worker {
             chunk,
             value,
             seconds: seconds(elapsed),
-            cpu_seconds: Some(seconds(spent.duration_since(before))),
+            // A forked process starts its clock anew.
+            cpu_seconds: Some(seconds(spent.as_duration().saturating_sub(before.as_duration()))),
             ended: now.map(|now| UNIX_EPOCH + Duration::from_secs(now.as_secs())),
             origin: self.origin.clone(),
         }
