@@ -111,8 +111,12 @@ impl Job {
         threads: Option<Whole<usize>>,
         progress: Option<&Bound<PyAny>>,
     ) -> PyResult<u128> {
-        let job = py.detach(|| self.counter.whole_job(&self.marked)).map_err(refusal)?;
-        wait_for(py, threads, self.bytes_to_count(&job)?, progress, |control| job.count(control))
+        // A plan can take seconds, and only a device that was left idle calls for another.
+        let is_idle = self.has_device && self.worker.job().devices().is_empty();
+        let other = is_idle.then(|| py.detach(|| self.counter.whole_job(&self.marked)));
+        let other = other.transpose().map_err(refusal)?;
+        let job = other.as_ref().unwrap_or(self.worker.job());
+        wait_for(py, threads, self.bytes_to_count(job)?, progress, |control| job.count(control))
             .map(answer)
     }
 
